@@ -1,0 +1,5 @@
+/** Schema registries. */
+@NullMarked
+package com.linkedin.camus.schemaregistry;
+
+import org.jspecify.annotations.NullMarked;

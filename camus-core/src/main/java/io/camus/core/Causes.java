@@ -1,0 +1,55 @@
+package io.camus.core;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the cause chain of a failure. */
+public final class Causes {
+    private static final int LONGEST_TEXT = 600;
+
+    private Causes() {}
+
+    /** The failure and its causes, outermost first. */
+    public static List<Throwable> chain(Throwable failure) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    /** One line that says what went wrong, down to the root cause. */
+    public static String describe(Throwable failure) {
+        if (failure instanceof CamusException) {
+            return String.valueOf(failure.getMessage());
+        }
+        StringBuilder text = new StringBuilder();
+        for (Throwable link : chain(failure)) {
+            String message = link.getMessage();
+            Throwable cause = link.getCause();
+            if (cause != null && (message == null || message.equals(cause.toString()))) {
+                continue;
+            }
+            String line = message == null
+                    ? ""
+                    : message.lines().findFirst().orElse("").strip();
+            if (!line.isEmpty() && text.indexOf(line) >= 0) {
+                continue;
+            }
+            text.append(text.isEmpty() ? "" : ": ");
+            if (cause == null && !speaksForItself(link)) {
+                text.append(link.getClass().getSimpleName()).append(line.isEmpty() ? "" : ": ");
+            }
+            text.append(line);
+        }
+        return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text.toString();
+    }
+
+    private static boolean speaksForItself(Throwable failure) {
+        String type = failure.getClass().getName();
+        return failure.getMessage() != null
+                && (type.startsWith("io.camus.")
+                        || type.startsWith("com.linkedin.camus.")
+                        || type.equals("java.io.IOException"));
+    }
+}

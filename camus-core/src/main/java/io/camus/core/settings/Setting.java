@@ -1,0 +1,87 @@
+package io.camus.core.settings;
+
+import io.camus.core.CamusException;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** A key with its type, default and meaning. */
+public final class Setting<T> {
+    private final String key;
+    private final Type<T> type;
+    private final @Nullable T fallback;
+    private final String shownDefault;
+    private final String meaning;
+    private final boolean perTopic;
+
+    private Setting(
+            String key, Type<T> type, @Nullable T fallback, String shownDefault, String meaning, boolean perTopic) {
+        this.key = key;
+        this.type = type;
+        this.fallback = fallback;
+        this.shownDefault = shownDefault;
+        this.meaning = meaning;
+        this.perTopic = perTopic;
+    }
+
+    public static <T> Setting<T> of(String key, Type<T> type, String defaultText, String meaning) {
+        String shown = defaultText.isEmpty() ? "empty" : "`" + defaultText.replace("\n", "\\n") + "`";
+        return new Setting<>(key, type, type.parser().apply(defaultText), shown, meaning, false);
+    }
+
+    public static <T> Setting<T> required(String key, Type<T> type, String meaning) {
+        return new Setting<>(key, type, null, "required", meaning, false);
+    }
+
+    public static <T> Setting<Optional<T>> optional(String key, Type<T> type, String meaning) {
+        return new Setting<>(key, type.map(type.name(), Optional::of), Optional.empty(), "none", meaning, false);
+    }
+
+    /** The same setting, which {@code <key>.<topic>} now overrides for one topic. */
+    public Setting<T> perTopic() {
+        return new Setting<>(key, type, fallback, shownDefault, meaning, true);
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public boolean isPerTopic() {
+        return perTopic;
+    }
+
+    public T from(Configuration conf) {
+        return read(key, conf.get(key));
+    }
+
+    public T from(Properties properties) {
+        return read(key, properties.getProperty(key));
+    }
+
+    /** Reads the text found under {@code foundKey}. Missing or blank text means the default. */
+    T read(String foundKey, @Nullable String text) {
+        if (text == null || (text.isBlank() && !isOfType(Type.EXACT_TEXT))) {
+            if (fallback == null) {
+                throw CamusException.usage(foundKey + " is not set. " + meaning.replace("`", ""));
+            }
+            return fallback;
+        }
+        try {
+            return type.parser().apply(text);
+        } catch (IllegalArgumentException e) {
+            // A URL can carry a password.
+            String shown = isOfType(Type.SECRET) ? "" : "=" + text.replaceAll("//[^/,]*@", "//***@");
+            throw CamusException.usage(foundKey + shown + ": " + e.getMessage());
+        }
+    }
+
+    private boolean isOfType(Type<?> other) {
+        return type.name().equals(other.name());
+    }
+
+    String referenceRow() {
+        return "| `%s%s` | %s | %s | %s |"
+                .formatted(key, perTopic ? "[.<topic>]" : "", type.name(), shownDefault, meaning);
+    }
+}

@@ -1,0 +1,5 @@
+/** Each setting is declared once; reading, validation and the reference page follow from that. */
+@NullMarked
+package io.camus.core.settings;
+
+import org.jspecify.annotations.NullMarked;
