@@ -1,0 +1,67 @@
+package io.camus.etl.settings;
+
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.Type;
+import java.text.SimpleDateFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The settings of the built-in decoders. */
+public final class DecodeSettings {
+    public static final Setting<Optional<List<RegistryAddress>>> REGISTRY_URL = Setting.optional(
+            "schema.registry.url",
+            Type.SECRET.map(Type.SECRET.name(), RegistryAddress::parseAll),
+            "The schema registry of the default Avro decoder: one or more http(s) URLs, with commas between them."
+                    + " `user:password@` before the host means basic authentication.");
+
+    public static final Setting<Integer> MAX_SCHEMAS = Setting.of(
+            "max.schemas.per.subject",
+            Type.integer(1),
+            "1000",
+            "How many schemas a topic's decoder keeps in memory. Beyond that, the least recently used is dropped.");
+
+    public static final Setting<Optional<List<String>>> TIMESTAMP_FIELD = Setting.optional(
+                    "camus.message.timestamp.field",
+                    Type.LIST.map("list", DecodeSettings::checkPaths),
+                    "The fields that can hold the event time, as dotted paths; the first one present wins. If unset,"
+                            + " JSON uses `timestamp`. Avro always falls back to `header.time`, then `timestamp`.")
+            .perTopic();
+
+    public static final Setting<Optional<String>> TIMESTAMP_FORMAT = Setting.optional(
+                    "camus.message.timestamp.format",
+                    Type.TEXT.map("text", DecodeSettings::checkFormat),
+                    "The format to try first: `unix` or `unix_seconds`, `unix_milliseconds`, `unix_microseconds`,"
+                            + " `ISO-8601`, or a SimpleDateFormat pattern. ISO-8601, `[dd/MMM/yyyy:HH:mm:ss Z]` and"
+                            + " plausible epoch numbers need no setting.")
+            .perTopic();
+
+    public static final SettingGroup GROUP =
+            SettingGroup.of("Decoding", REGISTRY_URL, MAX_SCHEMAS, TIMESTAMP_FIELD, TIMESTAMP_FORMAT);
+
+    private static final int MOST_PATHS = 32;
+
+    private DecodeSettings() {}
+
+    private static List<String> checkPaths(List<String> paths) {
+        if (paths.isEmpty() || paths.size() > MOST_PATHS) {
+            throw new IllegalArgumentException("expected 1 to " + MOST_PATHS + " fields, such as meta.dt,timestamp");
+        }
+        return paths;
+    }
+
+    private static String checkFormat(String format) {
+        if (format.matches("(?i)unix(_(milli|micro)?seconds)?|ISO-?8601")) {
+            return format;
+        }
+        try {
+            return new SimpleDateFormat(format, Locale.US).toPattern();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "expected unix, unix_seconds, unix_milliseconds, unix_microseconds, ISO-8601 or a"
+                            + " SimpleDateFormat pattern (" + e.getMessage() + ")",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.camus.etl.settings;
+
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.Type;
+import java.util.Arrays;
+import org.apache.hadoop.fs.Path;
+import org.joda.time.DateTimeZone;
+
+/** The settings of the built-in writers and partitioners. */
+public final class OutputSettings {
+    public static final Setting<Path> DESTINATION = Setting.required(
+            "etl.destination.path", Type.PATH, "The directory that gets one directory of data files per topic.");
+
+    public static final Setting<String> SUB_DIR = Setting.of(
+                    "etl.destination.path.topic.sub.dir",
+                    Type.TEXT.map("text", OutputSettings::checkSubDir),
+                    "hourly",
+                    "The directory between a topic's directory and the year.")
+            .perTopic();
+
+    public static final Setting<DateTimeZone> TIME_ZONE = Setting.of(
+                    "etl.default.timezone",
+                    Type.TEXT.map("time zone", OutputSettings::zone),
+                    "America/Los_Angeles",
+                    "The zone of the time directories, and of event times that name no zone.")
+            .perTopic();
+
+    public static final Setting<Integer> PARTITION_MINUTES = Setting.of(
+                    "etl.output.file.time.partition.mins",
+                    Type.integer(1),
+                    "60",
+                    "The span of event time that one file covers, in minutes.")
+            .perTopic();
+
+    public static final Setting<Boolean> COMPRESS = Setting.of(
+                    "mapred.output.compress",
+                    Type.BOOLEAN,
+                    "false",
+                    "Whether data files are compressed. `mapreduce.output.fileoutputformat.compress` is the same key.")
+            .perTopic();
+
+    public static final Setting<OutputCodec> CODEC = Setting.of(
+                    "etl.output.codec",
+                    Type.TEXT.map("codec", OutputCodec::parse),
+                    "deflate",
+                    "`deflate`, `gzip`, `snappy` or `zstd`, used when `mapred.output.compress` is true. For Avro,"
+                            + " `gzip` means `deflate`.")
+            .perTopic();
+
+    public static final Setting<Integer> DEFLATE_LEVEL = Setting.of(
+                    "etl.deflate.level",
+                    Type.integer(0, 9),
+                    "6",
+                    "The level of `deflate` and `gzip`: 1 is fastest, 9 is smallest.")
+            .perTopic();
+
+    public static final Setting<Integer> SYNC_INTERVAL = Setting.of(
+            "etl.avro.writer.sync.interval",
+            Type.integer(32, 1 << 30),
+            "64000",
+            "The size of an Avro block before compression, in bytes.");
+
+    public static final Setting<String> DELIMITER = Setting.of(
+                    "etl.output.record.delimiter", Type.EXACT_TEXT, "\n", "What follows each record in a text file.")
+            .perTopic();
+
+    public static final SettingGroup GROUP = SettingGroup.of(
+            "Output",
+            DESTINATION,
+            SUB_DIR,
+            TIME_ZONE,
+            PARTITION_MINUTES,
+            COMPRESS,
+            CODEC,
+            DEFLATE_LEVEL,
+            SYNC_INTERVAL,
+            DELIMITER);
+
+    private OutputSettings() {}
+
+    private static DateTimeZone zone(String id) {
+        try {
+            return DateTimeZone.forID(id);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("expected a time zone such as UTC, Europe/Berlin or +05:30", e);
+        }
+    }
+
+    private static String checkSubDir(String text) {
+        String directory = text.replaceAll("^/+|/+$", "");
+        if (directory.isEmpty()
+                || directory.contains(":")
+                || Arrays.asList(directory.split("/")).contains("..")) {
+            throw new IllegalArgumentException("expected a directory name such as hourly, with no colon and no ..");
+        }
+        return directory;
+    }
+}
