@@ -1,0 +1,192 @@
+package io.camus.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schema registry on loopback that answers the read calls of Confluent's REST API, and can be told to fail.
+ *
+ * <p>It serves {@code /schemas/ids/ID}, {@code /subjects}, {@code /subjects/SUBJECT/versions} and
+ * {@code /subjects/SUBJECT/versions/VERSION}, where the version may be {@code latest}.
+ */
+public final class EmbeddedRegistry implements AutoCloseable {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Pattern BY_ID = Pattern.compile("/schemas/ids/(\\d{1,9})");
+    private static final Pattern VERSIONS = Pattern.compile("/subjects/([^/]+)/versions(?:/(latest|\\d{1,9}))?");
+
+    private record Reply(int status, String body) {}
+
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    // A schema's id is its index plus one, and so is a version's number.
+    private final List<String> schemas = new ArrayList<>();
+    private final Map<String, List<Integer>> idsBySubject = new TreeMap<>();
+    private @Nullable Reply failure;
+    private boolean hanging;
+    private int requests;
+
+    private EmbeddedRegistry(HttpServer server) {
+        this.server = server;
+    }
+
+    public static EmbeddedRegistry start() {
+        try {
+            HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            EmbeddedRegistry registry = new EmbeddedRegistry(server);
+            server.createContext("/", registry::handle);
+            server.setExecutor(registry.threads);
+            server.start();
+            return registry;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not start the embedded schema registry", e);
+        }
+    }
+
+    /** The value for {@code schema.registry.url}. */
+    public String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    /** Adds the schema to the subject unless it is there, and returns its id. */
+    public synchronized int register(String subject, Schema schema) {
+        String text = schema.toString();
+        if (!schemas.contains(text)) {
+            schemas.add(text);
+        }
+        int id = schemas.indexOf(text) + 1;
+        List<Integer> versions = idsBySubject.computeIfAbsent(subject, unused -> new ArrayList<>());
+        if (!versions.contains(id)) {
+            versions.add(id);
+        }
+        return id;
+    }
+
+    /** Registers the record's schema under {@code TOPIC-value}, and gives the record in Confluent's framing. */
+    public byte[] encode(String topic, GenericRecord record) {
+        int id = register(topic + "-value", record.getSchema());
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.writeBytes(ByteBuffer.allocate(5).put((byte) 0).putInt(id).array());
+        try {
+            new GenericDatumWriter<GenericRecord>(record.getSchema())
+                    .write(record, EncoderFactory.get().directBinaryEncoder(out, null));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toByteArray();
+    }
+
+    /** Gives this answer to every request, until {@link #recover()}. */
+    public synchronized void failWith(int status, String body) {
+        recover();
+        failure = new Reply(status, body);
+    }
+
+    /** Accepts requests and leaves them unanswered, until {@link #recover()}. */
+    public synchronized void hang() {
+        hanging = true;
+    }
+
+    /** Ends any fault. Requests that hang get their answer. */
+    public synchronized void recover() {
+        failure = null;
+        hanging = false;
+        notifyAll();
+    }
+
+    /** How many requests have arrived, answered or not. */
+    public synchronized int requests() {
+        return requests;
+    }
+
+    @Override
+    public void close() {
+        recover();
+        server.stop(0);
+        threads.shutdownNow();
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Reply reply =
+                    reply(exchange.getRequestMethod(), exchange.getRequestURI().getPath());
+            byte[] body = reply.body().getBytes(UTF_8);
+            exchange.getResponseHeaders().set("Content-Type", "application/vnd.schemaregistry.v1+json");
+            exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
+            exchange.getResponseBody().write(body);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized Reply reply(String method, String path) throws InterruptedException {
+        requests++;
+        while (hanging) {
+            wait();
+        }
+        if (failure != null) {
+            return failure;
+        }
+        if (!method.equals("GET")) {
+            return error(405, 405, "Only GET is served");
+        }
+        if (path.equals("/subjects")) {
+            return json(200, idsBySubject.keySet());
+        }
+        Matcher byId = BY_ID.matcher(path);
+        if (byId.matches()) {
+            int id = Integer.parseInt(byId.group(1));
+            return id >= 1 && id <= schemas.size()
+                    ? json(200, Map.of("schema", schemas.get(id - 1)))
+                    : error(404, 40403, "Schema " + id + " not found");
+        }
+        Matcher versions = VERSIONS.matcher(path);
+        return versions.matches() ? versions(versions.group(1), versions.group(2)) : error(404, 404, "No such path");
+    }
+
+    private Reply versions(String subject, @Nullable String wanted) {
+        List<Integer> ids = idsBySubject.get(subject);
+        if (ids == null) {
+            return error(404, 40401, "Subject " + subject + " not found");
+        }
+        if (wanted == null) {
+            return json(200, IntStream.rangeClosed(1, ids.size()).toArray());
+        }
+        int version = wanted.equals("latest") ? ids.size() : Integer.parseInt(wanted);
+        if (version < 1 || version > ids.size()) {
+            return error(404, 40402, "Version " + version + " not found");
+        }
+        int id = ids.get(version - 1);
+        return json(200, Map.of("subject", subject, "version", version, "id", id, "schema", schemas.get(id - 1)));
+    }
+
+    private static Reply error(int status, int code, String message) {
+        return json(status, Map.of("error_code", code, "message", message));
+    }
+
+    private static Reply json(int status, Object body) {
+        return new Reply(status, JSON.valueToTree(body).toString());
+    }
+}
