@@ -1,0 +1,101 @@
+package io.camus.etl.avro;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.etl.IEtlKey;
+import io.camus.core.CamusException;
+import io.camus.etl.spi.RejectedRecordException;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+
+/** Writes records of one schema to one Avro container file. A record that no plugin has seen is copied as bytes. */
+@SuppressWarnings("rawtypes") // Camus's signature.
+public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
+    private final OutputStream file;
+    private final DataFileWriter<Object> container = new DataFileWriter<>(new PluginDatumWriter());
+    /** The file's schema, as the instance last seen, so that most comparisons end at identity. */
+    private Schema schema;
+
+    /** Takes over the file, and closes it even if this fails. */
+    public AvroFileWriter(OutputStream file, Schema schema, AvroCompression compression, int blockBytes)
+            throws IOException {
+        this.file = file;
+        this.schema = schema;
+        container.setCodec(compression.codec()).setSyncInterval(blockBytes).setFlushOnEveryBlock(false);
+        try {
+            container.create(schema, file);
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeStream(file);
+            throw e;
+        }
+    }
+
+    /** The schema of a record, found without decoding it. */
+    public static Schema schemaOf(CamusWrapper<?> wrapper) {
+        if (wrapper instanceof EncodedAvro encoded) {
+            return encoded.schema();
+        }
+        Object record = wrapper.getRecord();
+        if (record == null) {
+            throw new RejectedRecordException("the decoder's wrapper holds no record", null);
+        }
+        if (record instanceof IndexedRecord avro) {
+            return avro.getSchema();
+        }
+        String writer = record instanceof CharSequence
+                ? "com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider"
+                : "a writer of that type";
+        throw CamusException.usage("The Avro writer takes Avro records, but the decoder gives "
+                + record.getClass().getName() + ". Set etl.record.writer.provider.class to " + writer + ".");
+    }
+
+    @Override
+    public void write(IEtlKey key, CamusWrapper wrapper) throws IOException {
+        Schema own = schemaOf(wrapper);
+        if (!own.equals(schema)) {
+            throw new RejectedRecordException("the record's schema is not the schema of its file", null);
+        }
+        schema = own;
+        if (wrapper instanceof EncodedAvro encoded && encoded.isUntouched()) {
+            container.appendEncoded(encoded.datum());
+            return;
+        }
+        try {
+            container.append(wrapper.getRecord());
+        } catch (DataFileWriter.AppendWriteException e) {
+            // Avro's message quotes the offending value.
+            throw new RejectedRecordException(
+                    "the record does not fit its schema " + schema.getFullName() + misfit(wrapper.getRecord()), null);
+        }
+    }
+
+    private String misfit(Object record) {
+        try {
+            return schema.getFields().stream()
+                    .filter(field ->
+                            !GenericData.get().validate(field.schema(), ((IndexedRecord) record).get(field.pos())))
+                    .findFirst()
+                    .map(field -> " in field '" + field.name() + "'")
+                    .orElse("");
+        } catch (RuntimeException | StackOverflowError e) {
+            return "";
+        }
+    }
+
+    @Override
+    public void close(TaskAttemptContext context) throws IOException {
+        try {
+            container.close();
+        } catch (IOException | RuntimeException e) {
+            // A failure to write the last block leaves the file open.
+            IOUtils.closeStream(file);
+            throw e;
+        }
+    }
+}

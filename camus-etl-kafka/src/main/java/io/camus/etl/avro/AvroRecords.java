@@ -1,0 +1,112 @@
+package io.camus.etl.avro;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import io.camus.etl.settings.DecodeSettings;
+import io.camus.etl.time.EpochUnit;
+import io.camus.etl.time.FieldPath;
+import io.camus.etl.time.TimeParser;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.apache.avro.LogicalType;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.jspecify.annotations.Nullable;
+
+/** Checks Avro datums, and picks out their event time and origin in the same pass. Not thread-safe. */
+public final class AvroRecords {
+    private static final long START_OF_10000 = 253_402_300_800_000L;
+    private static final long DAY = 86_400_000;
+    private static final String TIMESTAMP = "timestamp";
+
+    /** The time fields by rank. The two origin fields have the ranks after them. */
+    private final List<String> timeFields;
+
+    private final List<TimeParser> parsers;
+    private final FieldPath wanted;
+    private final DatumWalker walker;
+
+    public AvroRecords(Properties settings) {
+        List<String> named = DecodeSettings.TIMESTAMP_FIELD.from(settings).orElse(List.of());
+        timeFields = Stream.concat(named.stream(), Stream.of("header.time", TIMESTAMP))
+                .distinct()
+                .toList();
+        // The user's format describes the user's field, not the ones that are tried in its absence.
+        List<String> formatted = named.isEmpty() ? List.of(TIMESTAMP) : named;
+        TimeParser configured = TimeParser.from(settings);
+        TimeParser plain = new TimeParser(configured.zone());
+        parsers = timeFields.stream()
+                .map(field -> formatted.contains(field) ? configured : plain)
+                .toList();
+        List<String> paths = Stream.concat(timeFields.stream(), Stream.of("header.server", "header.service"))
+                .toList();
+        wanted = FieldPath.of(paths);
+        walker = new DatumWalker(paths.size());
+    }
+
+    /** Prepares a record schema. */
+    public CompiledSchema compile(Schema schema) {
+        return new CompiledSchema(schema, wanted);
+    }
+
+    /** Reads the datum that runs from {@code start} to the end of the payload. No failure quotes the payload. */
+    public CamusWrapper<GenericData.Record> read(CompiledSchema schema, byte[] payload, int start) {
+        walker.check(schema.shape(), payload, start);
+        int serverRank = timeFields.size();
+        return new EncodedAvro(schema, payload, start, findTime(), findText(serverRank), findText(serverRank + 1));
+    }
+
+    private @Nullable String findText(int rank) {
+        Schema type = walker.seek(rank);
+        return type != null && type.getType() == Schema.Type.STRING ? walker.readString() : null;
+    }
+
+    private long findTime() {
+        for (int rank = 0; rank < timeFields.size(); rank++) {
+            Schema type = walker.seek(rank);
+            if (type != null) {
+                long time = readTime(type, parsers.get(rank));
+                if (time == TimeParser.UNREADABLE) {
+                    throw TimeParser.unreadable(timeFields.get(rank));
+                }
+                return time;
+            }
+        }
+        return CamusWrapper.NO_TIMESTAMP;
+    }
+
+    private long readTime(Schema type, TimeParser parser) {
+        return switch (type.getType()) {
+            case LONG, INT -> fromCount(walker.readLong(), type.getLogicalType(), parser);
+            case STRING -> parser.parse(walker.readString());
+            case DOUBLE -> fromDouble(walker.readDouble(), parser);
+            default -> TimeParser.UNREADABLE;
+        };
+    }
+
+    private static long fromDouble(double number, TimeParser parser) {
+        return Double.isFinite(number)
+                ? parser.parse(BigDecimal.valueOf(number).toPlainString())
+                : TimeParser.UNREADABLE;
+    }
+
+    private static long fromCount(long count, @Nullable LogicalType logicalType, TimeParser parser) {
+        return switch (logicalType == null ? "" : logicalType.getName()) {
+            case "timestamp-millis" -> count;
+            case "timestamp-micros" -> EpochUnit.MICROSECONDS.toMillis(count);
+            case "timestamp-nanos" -> EpochUnit.NANOSECONDS.toMillis(count);
+            case "local-timestamp-millis" -> TimeParser.fromLocal(count, parser.zone());
+            case "local-timestamp-micros" ->
+                TimeParser.fromLocal(EpochUnit.MICROSECONDS.toMillis(count), parser.zone());
+            case "local-timestamp-nanos" -> TimeParser.fromLocal(EpochUnit.NANOSECONDS.toMillis(count), parser.zone());
+            case "date" -> TimeParser.fromLocal(count * DAY, parser.zone());
+            case "time-millis", "time-micros" -> TimeParser.UNREADABLE;
+            default -> {
+                // Milliseconds are Camus's unit for Avro, even where the file sets seconds for its JSON topics.
+                long time = parser.parse(count);
+                yield time == TimeParser.UNREADABLE || time >= START_OF_10000 ? count : time;
+            }
+        };
+    }
+}

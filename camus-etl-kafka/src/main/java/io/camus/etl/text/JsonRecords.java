@@ -1,0 +1,150 @@
+package io.camus.etl.text;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.MessageDecoderException;
+import io.camus.etl.settings.DecodeSettings;
+import io.camus.etl.time.FieldPath;
+import io.camus.etl.time.TimeParser;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.regex.Pattern;
+
+/** Checks that a payload is one JSON object, and finds its event time in the same pass. Not thread-safe. */
+public final class JsonRecords {
+    private static final int MOST_LEVELS = 1_000;
+    private static final int LONGEST_NUMBER = 1_000;
+    private static final int LONGEST_NAME = 50_000;
+    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final Pattern ZERO = Pattern.compile("-?0+(\\.0+)?");
+
+    private final JsonFactory factory = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNestingDepth(MOST_LEVELS)
+                    .maxNumberLength(LONGEST_NUMBER)
+                    .maxNameLength(LONGEST_NAME)
+                    .build())
+            .build();
+    private final List<String> timeFields;
+    private final FieldPath paths;
+    private final TimeParser times;
+
+    private int foundRank;
+    private long foundTime;
+
+    public JsonRecords(Properties settings) {
+        timeFields = DecodeSettings.TIMESTAMP_FIELD.from(settings).orElse(List.of("timestamp"));
+        paths = FieldPath.of(timeFields);
+        times = TimeParser.from(settings);
+    }
+
+    /** The payload as one line of text. No failure quotes the payload. */
+    public CamusWrapper<String> read(byte[] payload) {
+        int mark = BYTE_ORDER_MARK.length;
+        int start = payload.length >= mark && Arrays.equals(payload, 0, mark, BYTE_ORDER_MARK, 0, mark) ? mark : 0;
+        if (!Utf8.isValid(payload, start, payload.length)) {
+            throw new MessageDecoderException("not JSON: the payload is not UTF-8");
+        }
+        foundRank = FieldPath.NO_RANK;
+        foundTime = CamusWrapper.NO_TIMESTAMP;
+        scan(payload, start);
+        if (foundRank != FieldPath.NO_RANK && foundTime == TimeParser.UNREADABLE) {
+            throw TimeParser.unreadable(timeFields.get(foundRank));
+        }
+        return new EncodedText(withoutLineBreaks(payload, start), foundTime);
+    }
+
+    // Jackson's failures quote the payload, and are IOExceptions, which would pass for an outage: none is kept as a
+    // cause.
+    private void scan(byte[] payload, int start) {
+        try (JsonParser parser = factory.createParser(payload, start, payload.length - start)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw new MessageDecoderException("not a JSON object");
+            }
+            scanObject(parser, paths);
+            if (parser.nextToken() != null) {
+                throw new MessageDecoderException("not one JSON object: more follows its end");
+            }
+        } catch (StreamConstraintsException e) {
+            throw new MessageDecoderException("JSON beyond the limits: " + MOST_LEVELS + " levels, " + LONGEST_NUMBER
+                    + " digits in a number, " + LONGEST_NAME + " bytes in a name");
+        } catch (IOException e) {
+            String where = e instanceof JsonProcessingException syntax && syntax.getLocation() != null
+                    ? " near byte " + (start + syntax.getLocation().getByteOffset())
+                    : "";
+            throw new MessageDecoderException("not JSON: a syntax error" + where);
+        }
+    }
+
+    private void scanObject(JsonParser parser, FieldPath parent) throws IOException {
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            FieldPath path = parent.child(name);
+            JsonToken value = parser.nextToken();
+            if (path != null && path.rank() != FieldPath.NO_RANK && path.rank() <= foundRank) {
+                takeTime(parser, value, path.rank());
+            }
+            if (path != null && value == JsonToken.START_OBJECT) {
+                scanObject(parser, path);
+            } else {
+                parser.skipChildren();
+            }
+        }
+    }
+
+    /** Notes the time that a field holds, unless it holds null or zero, which mean that there is none. */
+    private void takeTime(JsonParser parser, JsonToken value, int rank) throws IOException {
+        if (value == JsonToken.VALUE_NULL) {
+            return;
+        }
+        if (value == JsonToken.VALUE_NUMBER_INT && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+            if (parser.getLongValue() == 0) {
+                return;
+            }
+            foundTime = times.parse(parser.getLongValue());
+        } else if (value.isScalarValue() && parser.getTextLength() <= TimeParser.LONGEST_TEXT) {
+            String text = parser.getText();
+            if ((text.startsWith("0") || text.startsWith("-"))
+                    && ZERO.matcher(text).matches()) {
+                return;
+            }
+            foundTime = times.parse(text);
+        } else {
+            foundTime = TimeParser.UNREADABLE;
+        }
+        foundRank = rank;
+    }
+
+    /** In valid JSON a raw line break stands only between tokens, where it means nothing. */
+    private static byte[] withoutLineBreaks(byte[] json, int start) {
+        int firstBreak = start;
+        while (firstBreak < json.length && !isLineBreak(json[firstBreak])) {
+            firstBreak++;
+        }
+        if (start == 0 && firstBreak == json.length) {
+            return json;
+        }
+        byte[] line = Arrays.copyOfRange(json, start, json.length);
+        int length = firstBreak - start;
+        for (int i = firstBreak; i < json.length; i++) {
+            if (!isLineBreak(json[i])) {
+                line[length++] = json[i];
+            }
+        }
+        return Arrays.copyOf(line, length);
+    }
+
+    private static boolean isLineBreak(byte character) {
+        return character == '\n' || character == '\r';
+    }
+}

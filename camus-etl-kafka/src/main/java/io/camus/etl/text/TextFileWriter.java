@@ -1,0 +1,83 @@
+package io.camus.etl.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.etl.IEtlKey;
+import io.camus.core.CamusException;
+import io.camus.etl.spi.RejectedRecordException;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** Writes records to one file as UTF-8, each followed by the delimiter. */
+@SuppressWarnings("rawtypes") // Camus's signature.
+public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
+    private final OutputStream file;
+    private final OutputStream text;
+    private final byte[] delimiter;
+
+    /** Takes over the file, and closes it even if this fails. */
+    public TextFileWriter(OutputStream file, TextCompression compression, int deflateLevel, String delimiter)
+            throws IOException {
+        this.file = file;
+        this.delimiter = delimiter.getBytes(UTF_8);
+        try {
+            this.text = compression.open(file, deflateLevel);
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeStream(file);
+            throw e;
+        }
+    }
+
+    @Override
+    public void write(IEtlKey key, CamusWrapper wrapper) throws IOException {
+        text.write(wrapper instanceof EncodedText encoded ? encoded.bytes() : encode(wrapper.getRecord()));
+        text.write(delimiter);
+    }
+
+    private static byte[] encode(@Nullable Object record) {
+        if (record == null) {
+            throw new RejectedRecordException("the decoder's wrapper holds no record", null);
+        }
+        if (!(record instanceof CharSequence)) {
+            String writer = record instanceof IndexedRecord
+                    ? "com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider"
+                    : "a writer of that type";
+            throw CamusException.usage("The text writer takes strings, but the decoder gives "
+                    + record.getClass().getName() + ". Set etl.record.writer.provider.class to " + writer + ".");
+        }
+        String string = record.toString();
+        if (hasLoneSurrogate(string)) {
+            throw new RejectedRecordException("the text holds half a surrogate pair, which UTF-8 can't store", null);
+        }
+        return string.getBytes(UTF_8);
+    }
+
+    private static boolean hasLoneSurrogate(String string) {
+        int position = 0;
+        while (position < string.length()) {
+            int codePoint = string.codePointAt(position);
+            if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+                return true;
+            }
+            position += Character.charCount(codePoint);
+        }
+        return false;
+    }
+
+    @Override
+    public void close(TaskAttemptContext context) throws IOException {
+        try {
+            text.close();
+        } catch (IOException | RuntimeException e) {
+            // A compressor that fails to finish leaves the file open.
+            IOUtils.closeStream(file);
+            throw e;
+        }
+    }
+}
