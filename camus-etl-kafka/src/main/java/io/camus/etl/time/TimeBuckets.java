@@ -23,7 +23,10 @@ public final class TimeBuckets {
     /** The start of a time's bucket. Buckets are cut by the zone's clocks, so a repeated hour is one bucket. */
     public static long startOf(long time, long widthMillis, DateTimeZone zone) {
         long local = zone.convertUTCToLocal(time);
-        return zone.convertLocalToUTC(local - Math.floorMod(local, widthMillis), false);
+        long localStart = local - Math.floorMod(local, widthMillis);
+        long start = zone.convertLocalToUTC(localStart, false);
+        // If a clock change skips the bucket's first moment, the bucket starts with that change.
+        return zone.convertUTCToLocal(start) == localStart ? start : zone.previousTransition(start + 1) + 1;
     }
 
     public String nameOf(long time) {
