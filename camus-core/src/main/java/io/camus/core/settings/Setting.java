@@ -61,7 +61,7 @@ public final class Setting<T> {
 
     /** Reads the text found under {@code foundKey}. Missing or blank text means the default. */
     T read(String foundKey, @Nullable String text) {
-        if (text == null || (text.isBlank() && !isOfType(Type.EXACT_TEXT))) {
+        if (text == null || !isGiven(text)) {
             if (fallback == null) {
                 throw CamusException.usage(foundKey + " is not set. " + meaning.replace("`", ""));
             }
@@ -74,6 +74,10 @@ public final class Setting<T> {
             String shown = isOfType(Type.SECRET) ? "" : "=" + text.replaceAll("//[^/,]*@", "//***@");
             throw CamusException.usage(foundKey + shown + ": " + e.getMessage());
         }
+    }
+
+    boolean isGiven(String text) {
+        return !text.isBlank() || isOfType(Type.EXACT_TEXT);
     }
 
     private boolean isOfType(Type<?> other) {

@@ -1,0 +1,185 @@
+package io.camus.core.cli;
+
+import io.camus.core.CamusException;
+import io.camus.core.settings.PropertiesFile;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.GenericOptionsParser;
+
+/** A command line: where the settings come from, Hadoop's generic options, and the command's own options. */
+public final class Arguments {
+    public static final String COMMON_HELP = """
+              -P FILE         properties file: a local path, or hdfs:...
+              -p RESOURCE     properties on the class path; -P wins over them
+              -D KEY=VALUE    one setting; wins over both, wherever it stands
+              -libjars JARS   plugin jars, separated by commas
+              -conf FILE      a Hadoop configuration file (-fs, -jt, -files and -archives work too)
+              --verbose       show Hadoop's and Kafka's logs, and stack traces
+              --help          show this text
+            """;
+
+    private static final List<String> HADOOP_OPTIONS =
+            List.of("conf", "fs", "jt", "libjars", "files", "archives", "tokenCacheFile");
+
+    private final CommandLine line;
+    private final Map<String, String> defined;
+
+    private Arguments(CommandLine line, Map<String, String> defined) {
+        this.line = line;
+        this.defined = defined;
+    }
+
+    public static Arguments parse(List<String> args, List<Option> own) {
+        Options options = new Options()
+                .addOption("P", true, "")
+                .addOption("p", true, "")
+                .addOption("D", true, "")
+                .addOption(null, "verbose", false, "")
+                .addOption("h", "help", false, "");
+        HADOOP_OPTIONS.forEach(name -> options.addOption(name, true, ""));
+        own.forEach(options::addOption);
+        // "-Dk=v" is split here, since the parser would cut it at the "=".
+        String[] separated = args.stream()
+                .flatMap(arg ->
+                        arg.startsWith("-D") && arg.length() > 2 ? Stream.of("-D", arg.substring(2)) : Stream.of(arg))
+                .toArray(String[]::new);
+        CommandLine line;
+        try {
+            line = DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, separated);
+        } catch (ParseException e) {
+            throw CamusException.usage(e.getMessage() + ". Try --help.");
+        }
+        Map<String, String> defined = new LinkedHashMap<>();
+        for (String definition : values(line, "D")) {
+            int equals = definition.indexOf('=');
+            if (equals < 1) {
+                throw CamusException.usage("-D " + definition + " is not of the form KEY=VALUE.");
+            }
+            putLast(defined, definition.substring(0, equals).strip(), definition.substring(equals + 1));
+        }
+        return new Arguments(line, defined);
+    }
+
+    public boolean has(String option) {
+        return line.hasOption(option);
+    }
+
+    public Optional<String> value(String option) {
+        return Optional.ofNullable(line.getOptionValue(option));
+    }
+
+    /** The words that belong to no option. */
+    public List<String> words() {
+        return line.getArgList();
+    }
+
+    /**
+     * Puts the user's settings into {@code conf}, over Hadoop's site files: {@code given}, -p, -P, then -D.
+     *
+     * @return the user's keys
+     */
+    public Set<String> configure(Configuration conf, Properties given) throws IOException {
+        if (given.isEmpty() && defined.isEmpty() && !has("P") && !has("p") && !has("conf")) {
+            throw CamusException.usage("No settings were given. Pass -P camus.properties, or try --help.");
+        }
+        applyHadoopOptions(conf);
+        // First as well as last, so that -D fs.defaultFS=... tells where -P hdfs:... lies.
+        defined.forEach(conf::set);
+        Map<String, String> entries = new LinkedHashMap<>();
+        given.stringPropertyNames().forEach(key -> entries.put(key, given.getProperty(key)));
+        given.forEach((key, value) -> entries.put(key.toString(), value.toString()));
+        for (String resource : values(line, "p")) {
+            PropertiesFile.parse(readResource(resource, conf), resource)
+                    .forEach((key, value) -> putLast(entries, key, value));
+        }
+        for (String file : values(line, "P")) {
+            PropertiesFile.parse(readFile(file, conf), file).forEach((key, value) -> putLast(entries, key, value));
+        }
+        defined.forEach((key, value) -> putLast(entries, key, value));
+        entries.remove("");
+        entries.forEach((key, value) -> {
+            // Hadoop can't read an empty number, and means the default by it no less than we do.
+            if (value.isEmpty() && key.matches("(mapred|mapreduce|yarn|dfs|fs|io|ipc)\\..*")) {
+                return;
+            }
+            conf.set(key, value);
+        });
+        return entries.keySet();
+    }
+
+    private void applyHadoopOptions(Configuration conf) throws IOException {
+        List<String> generic = new ArrayList<>();
+        for (String name : HADOOP_OPTIONS) {
+            values(line, name).forEach(value -> generic.addAll(List.of("-" + name, value)));
+        }
+        if (generic.isEmpty()) {
+            return;
+        }
+        ClassLoader ours = conf.getClassLoader();
+        ClassLoader context = Thread.currentThread().getContextClassLoader();
+        try {
+            for (String file : values(line, "conf")) {
+                if (!new File(file).isFile()) {
+                    throw new FileNotFoundException("-conf " + file + " does not exist");
+                }
+            }
+            new GenericOptionsParser(conf, generic.toArray(String[]::new));
+        } catch (FileNotFoundException | IllegalArgumentException e) {
+            throw CamusException.usage(e.getMessage() + ". Nothing was touched.");
+        } finally {
+            // Plugins are loaded in one place, whichever way they were passed.
+            conf.setClassLoader(ours);
+            Thread.currentThread().setContextClassLoader(context);
+        }
+    }
+
+    private static byte[] readResource(String name, Configuration conf) throws IOException {
+        try (InputStream in = conf.getClassLoader().getResourceAsStream(name.replaceFirst("^/", ""))) {
+            if (in == null) {
+                throw CamusException.usage("-p " + name + " is not on the class path. For a file, use -P.");
+            }
+            return in.readAllBytes();
+        }
+    }
+
+    private static byte[] readFile(String name, Configuration conf) throws IOException {
+        boolean isUri = name.matches("(hdfs|viewfs|file):.*");
+        try (InputStream in =
+                isUri ? new Path(name).getFileSystem(conf).open(new Path(name)) : new java.io.FileInputStream(name)) {
+            return in.readAllBytes();
+        } catch (FileNotFoundException | IllegalArgumentException e) {
+            throw CamusException.usage("The properties file can't be read: " + e.getMessage());
+        }
+    }
+
+    private static List<String> values(CommandLine line, String option) {
+        String[] values = line.getOptionValues(option);
+        return values == null ? List.of() : List.of(values);
+    }
+
+    private static void putLast(Map<String, String> entries, String key, String value) {
+        entries.remove(key);
+        entries.put(key, value);
+    }
+}

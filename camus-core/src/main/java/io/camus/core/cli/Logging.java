@@ -1,0 +1,31 @@
+package io.camus.core.cli;
+
+import java.util.List;
+import org.apache.log4j.ConsoleAppender;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
+import org.apache.log4j.Logger;
+import org.apache.log4j.PatternLayout;
+
+/** Sets up logging for a process that is ours. A program that embeds a job keeps its own. */
+public final class Logging {
+    private Logging() {}
+
+    /** Plugins' warnings are shown. Hadoop's and Kafka's are not: what matters in them reaches our own errors. */
+    public static void configure(List<String> args) {
+        LogManager.resetConfiguration();
+        Logger root = Logger.getRootLogger();
+        if (args.contains("--verbose")) {
+            root.addAppender(new ConsoleAppender(
+                    new PatternLayout("%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
+            root.setLevel(Level.INFO);
+        } else {
+            root.addAppender(new ConsoleAppender(new PatternLayout("%p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
+            root.setLevel(Level.WARN);
+            for (String library :
+                    List.of("org.apache.hadoop", "org.apache.kafka", "org.apache.zookeeper", "org.apache.avro")) {
+                Logger.getLogger(library).setLevel(Level.OFF);
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.camus.core.mapreduce;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.cli.Console;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.LocalJobRunner;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskCompletionEvent;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** Submits a job and waits for it, the same way on YARN and on the local runner. */
+public final class JobRunner {
+    /** Where the launcher says our own jar is. */
+    public static final String JOB_JAR = "camus.job.jar";
+
+    private final Configuration conf;
+    private final String tag;
+    private final Scratch scratch;
+    private final BooleanSupplier cancelled;
+
+    /** A runner whose jobs carry {@code tag}, by which a later run of the same ledger finds them. */
+    public JobRunner(Configuration conf, String tag, Scratch scratch, BooleanSupplier cancelled) {
+        this.conf = conf;
+        this.tag = tag;
+        this.scratch = scratch;
+        this.cancelled = cancelled;
+    }
+
+    public static boolean isLocal(Configuration conf) {
+        return conf.getTrimmed(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME)
+                .equals(MRConfig.LOCAL_FRAMEWORK_NAME);
+    }
+
+    /** How many tasks the local runner runs at once. */
+    public static int localSlots(Configuration conf) {
+        return conf.getInt(LocalJobRunner.LOCAL_MAX_MAPS, Runtime.getRuntime().availableProcessors());
+    }
+
+    /** Whether neither the user nor a site file has set a key. */
+    public static boolean isAtHadoopDefault(Configuration conf, String key) {
+        String[] sources = conf.getPropertySources(key);
+        return sources == null || sources.length == 0 || sources[sources.length - 1].endsWith("-default.xml");
+    }
+
+    public Job newJob(String name) throws IOException {
+        Job job = Job.getInstance(conf, name);
+        Configuration own = job.getConfiguration();
+        own.setClassLoader(conf.getClassLoader());
+        prefer(own, MRJobConfig.MAP_SPECULATIVE, "false");
+        if (isLocal(conf)) {
+            String directory = scratch.directory().toString();
+            own.setClass("fs.file.impl", PlainLocalFileSystem.class, FileSystem.class);
+            own.setBoolean("fs.file.impl.disable.cache", true);
+            own.set("mapreduce.jobtracker.staging.root.dir", directory + "/submit");
+            own.set(MRConfig.LOCAL_DIR, directory + "/local");
+            own.setInt(LocalJobRunner.LOCAL_MAX_MAPS, localSlots(conf));
+            own.setInt("mapreduce.task.progress-report.interval", 250);
+        } else {
+            Optional.ofNullable(conf.get(JOB_JAR))
+                    .ifPresentOrElse(job::setJar, () -> job.setJarByClass(JobRunner.class));
+            own.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+            // With a wildcard, the jars of -libjars would not be on the isolated class path in a fixed order after
+            // ours.
+            own.setBoolean("mapreduce.client.libjars.wildcard", false);
+            append(own, MRJobConfig.JOB_TAGS, ",", tag);
+            // Hadoop 3.3's application master dies on Java 17 without this.
+            append(own, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, " ", "--add-opens=java.base/java.lang=ALL-UNNAMED");
+        }
+        return job;
+    }
+
+    private static void prefer(Configuration conf, String key, String value) {
+        if (isAtHadoopDefault(conf, key)) {
+            conf.set(key, value);
+        }
+    }
+
+    private static void append(Configuration conf, String key, String separator, String value) {
+        String present = conf.getRaw(key);
+        conf.set(key, present == null || present.isBlank() ? value : present + separator + value);
+    }
+
+    /**
+     * Runs a job to its end, or kills it when the run is cancelled.
+     *
+     * @return what Hadoop knows of the job's and its attempts' failures
+     */
+    public List<String> run(Job job, Console console) throws IOException {
+        XmlSafe.encode(job.getConfiguration());
+        try {
+            job.submit();
+            boolean local = isLocal(conf);
+            if (!local) {
+                console.note("Submitted " + job.getJobID() + ": " + job.getTrackingURL());
+            }
+            while (!job.isComplete()) {
+                if (cancelled.getAsBoolean()) {
+                    job.killJob();
+                    throw CamusException.failed(
+                            "The run was stopped before it committed. Nothing is lost: the next run reads the same records.");
+                }
+                console.progress(job.mapProgress());
+                Thread.sleep(local ? 20 : 500);
+            }
+            return local ? List.of() : failures(job);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while waiting for " + job.getJobID());
+        } catch (ClassNotFoundException e) {
+            throw new IOException("The job could not be submitted", e);
+        }
+    }
+
+    private static List<String> failures(Job job) throws IOException, InterruptedException {
+        Set<String> failures = new LinkedHashSet<>();
+        JobStatus status = job.getStatus();
+        if (status.getState() != JobStatus.State.SUCCEEDED) {
+            failures.add(job.getJobID() + " ended as " + status.getState() + ": "
+                    + status.getFailureInfo().strip());
+        }
+        try {
+            for (TaskCompletionEvent event : job.getTaskCompletionEvents(0, 1000)) {
+                if (event.getStatus() == TaskCompletionEvent.Status.FAILED
+                        || event.getStatus() == TaskCompletionEvent.Status.TIPFAILED) {
+                    Arrays.stream(job.getTaskDiagnostics(event.getTaskAttemptId()))
+                            .map(JobRunner::withoutFrames)
+                            .forEach(failures::add);
+                }
+            }
+        } catch (IOException e) {
+            failures.add("Hadoop gave no task diagnostics: " + Causes.describe(e));
+        }
+        return List.copyOf(failures);
+    }
+
+    private static String withoutFrames(String diagnostic) {
+        return diagnostic
+                .lines()
+                .filter(line -> !line.isBlank() && !line.matches("\\s+(at |\\.\\.\\. ).*"))
+                .limit(12)
+                .collect(Collectors.joining("\n  "));
+    }
+
+    /** Kills the YARN jobs that a dead driver of this ledger left running. Call it only with the lock held. */
+    public void killOrphans(Console console) {
+        if (isLocal(conf)) {
+            return;
+        }
+        try (YarnClient yarn = YarnClient.createYarnClient()) {
+            yarn.init(conf);
+            yarn.start();
+            EnumSet<YarnApplicationState> live = EnumSet.complementOf(EnumSet.of(
+                    YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED));
+            for (ApplicationReport orphan : yarn.getApplications(Set.of("MAPREDUCE"), live, Set.of(tag))) {
+                yarn.killApplication(orphan.getApplicationId());
+                console.note("Killed " + orphan.getApplicationId() + ", which an earlier run left behind.");
+            }
+        } catch (IOException | YarnException e) {
+            console.warning("Jobs left behind by earlier runs could not be killed; they can't harm the data: "
+                    + Causes.describe(e));
+        }
+    }
+}

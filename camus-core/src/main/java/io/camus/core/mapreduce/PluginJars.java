@@ -1,0 +1,129 @@
+package io.camus.core.mapreduce;
+
+import io.camus.core.settings.Problems;
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.Type;
+import io.camus.core.storage.SchemeStorage;
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The user's jars, on the driver's class path and on that of the tasks. They come after our own, so an old Camus, Avro or
+ * Kafka jar among them does no harm.
+ */
+public final class PluginJars implements Closeable {
+    public static final Setting<Optional<Path>> CLASSPATH_DIRECTORY = Setting.optional(
+            "hdfs.default.classpath.dir",
+            Type.PATH,
+            "A directory of plugin jars, on the default file system unless it names another.");
+    public static final Setting<List<String>> EXTERNAL_JARS = Setting.of(
+            "hadoop.external.jarFiles",
+            Type.LIST,
+            "",
+            "More plugin jars, on the default file system unless they name another.");
+    public static final Setting<List<Pattern>> EXCLUDED = Setting.of(
+            "cache.jar.filter.list", Type.PATTERNS, "", "File names to leave out of the two settings above.");
+    public static final SettingGroup GROUP =
+            SettingGroup.of("Plugin jars", CLASSPATH_DIRECTORY, EXTERNAL_JARS, EXCLUDED);
+
+    private static final String LIBJARS = "tmpjars";
+
+    private final URLClassLoader loader;
+    private final ClassLoader previous = Thread.currentThread().getContextClassLoader();
+
+    private PluginJars(URLClassLoader loader) {
+        this.loader = loader;
+    }
+
+    /** Makes the jars loadable through {@code conf}, and through this thread's context until closed. */
+    public static PluginJars install(Configuration conf, Scratch scratch, Problems problems, Consumer<String> warnings)
+            throws IOException {
+        List<Path> jars = find(conf, problems, warnings);
+        List<URL> urls = new ArrayList<>();
+        for (Path jar : jars) {
+            java.nio.file.Path local = java.nio.file.Path.of(jar.toUri().getPath());
+            if (!SchemeStorage.isLocal(jar)) {
+                local = scratch.directory().resolve(urls.size() + "-" + jar.getName());
+                try (InputStream in = jar.getFileSystem(conf).open(jar)) {
+                    Files.copy(in, local);
+                }
+            }
+            urls.add(local.toUri().toURL());
+        }
+        conf.unset(LIBJARS);
+        if (!jars.isEmpty() && !JobRunner.isLocal(conf)) {
+            conf.set(LIBJARS, jars.stream().map(jar -> jar.toUri().toString()).collect(Collectors.joining(",")));
+        }
+        PluginJars installed =
+                new PluginJars(new URLClassLoader(urls.toArray(URL[]::new), PluginJars.class.getClassLoader()));
+        conf.setClassLoader(installed.loader);
+        Thread.currentThread().setContextClassLoader(installed.loader);
+        return installed;
+    }
+
+    private static List<Path> find(Configuration conf, Problems problems, Consumer<String> warnings)
+            throws IOException {
+        List<Path> configured = new ArrayList<>();
+        Optional<Path> directory =
+                problems.check(() -> CLASSPATH_DIRECTORY.from(conf)).orElse(Optional.empty());
+        if (directory.isPresent()) {
+            try {
+                Arrays.stream(directory.get().getFileSystem(conf).listStatus(directory.get()))
+                        .filter(file ->
+                                file.isFile() && file.getPath().getName().endsWith(".jar"))
+                        .map(FileStatus::getPath)
+                        .sorted()
+                        .forEach(configured::add);
+            } catch (FileNotFoundException e) {
+                warnings.accept(CLASSPATH_DIRECTORY.key() + "=" + directory.get()
+                        + " does not exist, so no plugins are loaded from it.");
+            }
+        }
+        for (String name : EXTERNAL_JARS.from(conf)) {
+            try {
+                configured.add(new Path(name)
+                        .getFileSystem(conf)
+                        .getFileStatus(new Path(name))
+                        .getPath());
+            } catch (FileNotFoundException | IllegalArgumentException e) {
+                problems.add(EXTERNAL_JARS.key() + ": " + name + " does not exist.");
+            }
+        }
+        List<Pattern> excluded = problems.check(() -> EXCLUDED.from(conf)).orElse(List.of());
+        configured.removeIf(jar -> excluded.stream()
+                .anyMatch(pattern -> pattern.matcher(jar.getName()).matches()));
+        // Containers see all jars in one directory, so a name counts once.
+        Map<String, Path> byName = new LinkedHashMap<>();
+        Stream.concat(
+                        conf.getTrimmedStringCollection(LIBJARS).stream().map(jar -> new Path(URI.create(jar))),
+                        configured.stream())
+                .forEach(jar -> byName.putIfAbsent(jar.getName(), jar));
+        return List.copyOf(byName.values());
+    }
+
+    @Override
+    public void close() throws IOException {
+        Thread.currentThread().setContextClassLoader(previous);
+        loader.close();
+    }
+}

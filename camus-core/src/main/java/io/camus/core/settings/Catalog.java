@@ -1,0 +1,121 @@
+package io.camus.core.settings;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * Every setting of a job.
+ *
+ * @param retired keys that have no effect, each with what to use instead; a key that ends in {@code *} is a prefix
+ */
+public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
+    private static final LevenshteinDistance NEAR = new LevenshteinDistance(2);
+
+    private Stream<Setting<?>> settings() {
+        return groups.stream().flatMap(group -> group.settings().stream());
+    }
+
+    /** Checks every value, also those given for a single topic. */
+    public void validate(Configuration conf, Problems problems) {
+        settings().forEach(setting -> {
+            problems.check(() -> setting.from(conf));
+            overrides(conf, setting)
+                    .forEach((topic, text) -> problems.check(() -> setting.read(setting.key() + "." + topic, text)));
+        });
+    }
+
+    /** The topics for which some setting is overridden. */
+    public Set<String> overriddenTopics(Configuration conf) {
+        return settings()
+                .flatMap(setting -> overrides(conf, setting).keySet().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private Map<String, String> overrides(Configuration conf, Setting<?> setting) {
+        Map<String, String> overrides = new TreeMap<>();
+        if (setting.isPerTopic()) {
+            overrides.putAll(conf.getPropsWithPrefix(setting.key() + "."));
+            overrides.keySet().removeIf(topic -> isDeclared(setting.key() + "." + topic));
+        }
+        return overrides;
+    }
+
+    private boolean isDeclared(String key) {
+        return settings().anyMatch(setting -> setting.key().equals(key));
+    }
+
+    /** The configuration as one topic sees it: {@code conf} itself, unless the topic overrides something. */
+    public Configuration forTopic(Configuration conf, String topic) {
+        Map<String, String> overridden = new HashMap<>();
+        settings().filter(Setting::isPerTopic).forEach(setting -> {
+            String key = setting.key() + "." + topic;
+            String text = conf.get(key);
+            if (text != null && setting.isGiven(text) && !isDeclared(key)) {
+                overridden.put(setting.key(), text);
+            }
+        });
+        if (overridden.isEmpty()) {
+            return conf;
+        }
+        Configuration copy = new org.apache.hadoop.mapred.JobConf(conf);
+        overridden.forEach(copy::set);
+        return copy;
+    }
+
+    /** One line for each of the user's keys that has no effect, or looks like a slip for one of ours. */
+    public List<String> warnings(Collection<String> keys) {
+        List<String> warnings = new ArrayList<>();
+        for (String key : keys) {
+            if (settings()
+                    .anyMatch(setting -> key.equals(setting.key())
+                            || (setting.isPerTopic() && key.startsWith(setting.key() + ".")))) {
+                continue;
+            }
+            retired.entrySet().stream()
+                    .filter(entry -> entry.getKey().endsWith("*")
+                            ? key.startsWith(entry.getKey().replace("*", ""))
+                            : key.equals(entry.getKey()))
+                    .findFirst()
+                    .map(entry -> key + " has no effect. " + entry.getValue().replace("`", ""))
+                    .or(() -> nearest(key).map(near -> key + " is not a Camus setting. Did you mean " + near + "?"))
+                    .ifPresent(warnings::add);
+        }
+        return warnings;
+    }
+
+    private Optional<String> nearest(String key) {
+        String lower = key.toLowerCase(Locale.ROOT).replace('_', '.');
+        return settings()
+                .map(Setting::key)
+                .filter(ours -> NEAR.apply(lower, ours) >= 0)
+                .min(Comparator.comparing(ours -> NEAR.apply(lower, ours)));
+    }
+
+    /** The body of the reference page, in Markdown. */
+    public String reference() {
+        StringBuilder page = new StringBuilder();
+        for (SettingGroup group : groups) {
+            page.append("\n## ")
+                    .append(group.title())
+                    .append("\n\n| key | type | default | meaning |\n| --- | --- | --- | --- |\n");
+            group.settings()
+                    .forEach(setting -> page.append(setting.referenceRow()).append('\n'));
+        }
+        page.append("\n## Keys with no effect\n\n| key | instead |\n| --- | --- |\n");
+        new TreeMap<>(retired).forEach((key, instead) -> page.append("| `%s` | %s |\n".formatted(key, instead)));
+        return page.toString();
+    }
+}

@@ -1,0 +1,126 @@
+package io.camus.core.storage;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Local disk, through NIO: Hadoop's own local calls are neither exclusive nor durable. */
+public final class LocalStorage implements Storage {
+    static java.nio.file.Path local(Path path) {
+        return java.nio.file.Path.of(path.toUri().getPath());
+    }
+
+    @Override
+    public List<Entry> list(Path directory) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        try (DirectoryStream<java.nio.file.Path> children = Files.newDirectoryStream(local(directory))) {
+            for (java.nio.file.Path child : children) {
+                // The three-part constructor keeps a colon in the name from being read as a scheme.
+                find(new Path("file", null, child.toString())).ifPresent(entries::add);
+            }
+        } catch (NoSuchFileException | NotDirectoryException e) {
+            return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw new IOException("Can't list " + directory, e);
+        }
+        return entries;
+    }
+
+    @Override
+    public Optional<Entry> find(Path path) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(local(path), BasicFileAttributes.class);
+            return Optional.of(new Entry(path, attributes.size(), attributes.isDirectory()));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public InputStream open(Path file) throws IOException {
+        try {
+            return Files.newInputStream(local(file));
+        } catch (NoSuchFileException e) {
+            throw new FileNotFoundException(file.toString());
+        }
+    }
+
+    @Override
+    public boolean createIfAbsent(Path file, byte[] content) throws IOException {
+        createDirectories(file.getParent());
+        Path temporary = Temporary.beside(file);
+        try {
+            Files.write(local(temporary), content, StandardOpenOption.CREATE_NEW);
+            sync(temporary);
+            Files.createLink(local(file), local(temporary));
+            sync(file.getParent());
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            return false;
+        } finally {
+            Files.deleteIfExists(local(temporary));
+        }
+    }
+
+    @Override
+    public void move(Path source, Path target) throws IOException {
+        // An atomic move overwrites. The check can't race, as the ledger gives each name to one file.
+        if (Files.exists(local(target), LinkOption.NOFOLLOW_LINKS)) {
+            throw new FileAlreadyExistsException(target.toString());
+        }
+        Files.move(local(source), local(target), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void createDirectories(Path directory) throws IOException {
+        if (Files.isDirectory(local(directory))) {
+            return;
+        }
+        createDirectories(directory.getParent());
+        try {
+            Files.createDirectory(local(directory));
+        } catch (FileAlreadyExistsException e) {
+            if (!Files.isDirectory(local(directory))) {
+                throw new IOException(directory + " is a file, where a directory is needed", e);
+            }
+        }
+        sync(directory.getParent());
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        if (Files.isDirectory(local(path), LinkOption.NOFOLLOW_LINKS)) {
+            for (Entry child : list(path)) {
+                delete(child.path());
+            }
+        }
+        try {
+            Files.deleteIfExists(local(path));
+        } catch (DirectoryNotEmptyException e) {
+            throw new IOException("Something is still writing under " + path, e);
+        }
+    }
+
+    @Override
+    public void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(local(path), StandardOpenOption.READ)) {
+            channel.force(true);
+        }
+    }
+}

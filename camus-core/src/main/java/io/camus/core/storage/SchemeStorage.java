@@ -1,0 +1,66 @@
+package io.camus.core.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** Sends each call to local disk or to HDFS, by the scheme of its path, which must be qualified. */
+public final class SchemeStorage implements Storage {
+    private final Storage local = new LocalStorage();
+    private final Storage hdfs;
+
+    public SchemeStorage(Configuration conf) {
+        this.hdfs = new HdfsStorage(conf);
+    }
+
+    public static boolean isLocal(Path path) {
+        return "file".equals(path.toUri().getScheme());
+    }
+
+    private Storage of(Path path) {
+        return isLocal(path) ? local : hdfs;
+    }
+
+    @Override
+    public List<Entry> list(Path directory) throws IOException {
+        return of(directory).list(directory);
+    }
+
+    @Override
+    public Optional<Entry> find(Path path) throws IOException {
+        return of(path).find(path);
+    }
+
+    @Override
+    public InputStream open(Path file) throws IOException {
+        return of(file).open(file);
+    }
+
+    @Override
+    public boolean createIfAbsent(Path file, byte[] content) throws IOException {
+        return of(file).createIfAbsent(file, content);
+    }
+
+    @Override
+    public void move(Path source, Path target) throws IOException {
+        of(source).move(source, target);
+    }
+
+    @Override
+    public void createDirectories(Path directory) throws IOException {
+        of(directory).createDirectories(directory);
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        of(path).delete(path);
+    }
+
+    @Override
+    public void sync(Path path) throws IOException {
+        of(path).sync(path);
+    }
+}

@@ -1,0 +1,57 @@
+package io.camus.core.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * File operations with checked outcomes. A call that throws may or may not have taken effect. Each path is resolved by
+ * its own scheme.
+ */
+public interface Storage {
+    /** A file or directory. */
+    record Entry(Path path, long size, boolean isDirectory) {
+        public String name() {
+            return path.getName();
+        }
+    }
+
+    /** A directory's entries, in no order; none if it does not exist. */
+    List<Entry> list(Path directory) throws IOException;
+
+    Optional<Entry> find(Path path) throws IOException;
+
+    /** Opens a file, or throws {@link FileNotFoundException}. */
+    InputStream open(Path file) throws IOException;
+
+    /**
+     * Creates a file and its parents: whole or not at all, durably, and only if the name is free. Of several callers,
+     * one at most succeeds.
+     *
+     * @return false if the name is taken
+     */
+    boolean createIfAbsent(Path file, byte[] content) throws IOException;
+
+    /** Renames a file atomically. Throws if the source or the target's parent is missing, or the target exists. */
+    void move(Path source, Path target) throws IOException;
+
+    void createDirectories(Path directory) throws IOException;
+
+    /** Deletes a file or a whole tree. It is no error if there is none. */
+    void delete(Path path) throws IOException;
+
+    /** Makes a file's content, or a directory's entries, survive a power cut. */
+    void sync(Path path) throws IOException;
+
+    default byte[] read(Path file) throws IOException {
+        try (InputStream in = open(file)) {
+            return in.readAllBytes();
+        }
+    }
+
+    default boolean exists(Path path) throws IOException {
+        return find(path).isPresent();
+    }
+}
