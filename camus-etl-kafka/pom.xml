@@ -57,5 +57,10 @@
       <artifactId>camus-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit5</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,80 @@
+package io.camus.etl.cli;
+
+import io.camus.core.cli.Arguments;
+import io.camus.core.cli.Console;
+import io.camus.core.ledger.RunLock;
+import io.camus.core.ledger.Staging;
+import io.camus.core.mapreduce.Scratch;
+import io.camus.core.storage.Parallel;
+import io.camus.core.storage.SchemeStorage;
+import io.camus.core.storage.Storage;
+import io.camus.etl.commit.LoadLedger;
+import io.camus.etl.commit.Transaction;
+import io.camus.etl.report.Findings;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.Layout;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * A command's surroundings, with the configuration already checked.
+ *
+ * @param action the word after the command's name, or its default; empty for a command that takes none
+ * @param run an id that no other invocation has
+ */
+record Invocation(
+        Arguments arguments,
+        String action,
+        Configuration conf,
+        Layout layout,
+        Console console,
+        Scratch scratch,
+        Clock clock,
+        String run,
+        BooleanSupplier cancelled) {
+    private static final int STORAGE_THREADS = 16;
+
+    static String newRunId(Clock clock) {
+        return DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT)
+                        .withZone(ZoneOffset.UTC)
+                        .format(clock.instant())
+                + "-" + UUID.randomUUID().toString().substring(24);
+    }
+
+    Storage storage() {
+        return new SchemeStorage(conf);
+    }
+
+    LoadLedger ledger() {
+        return new LoadLedger(storage(), layout.ledger());
+    }
+
+    RunLock lock() throws IOException {
+        layout.checkRenames(conf);
+        return RunLock.acquire(layout.ledger(), run, JobSettings.LOCK_MAX_AGE.from(conf), clock, conf);
+    }
+
+    /** Begins a transaction, and says so if that finished an earlier one. */
+    Transaction begin() throws IOException {
+        Transaction.Store store = new Transaction.Store(
+                storage(),
+                ledger(),
+                new Staging(storage(), layout.base(), layout.ledger()),
+                new Parallel(STORAGE_THREADS),
+                JobSettings.RETAINED_COMMITS.from(conf));
+        Transaction transaction = Transaction.begin(store, run);
+        if (transaction.recovered().placed() > 0
+                && transaction.recovered().stuck().isEmpty()) {
+            console.note("Finished publishing commit %d, which run %s began."
+                    .formatted(transaction.base().number(), transaction.base().run()));
+        }
+        Findings.unaccounted(transaction.recovered()).forEach(console::warning);
+        return transaction;
+    }
+}

@@ -1,0 +1,46 @@
+package io.camus.etl.cli;
+
+import com.linkedin.camus.workallocater.WorkAllocator;
+import io.camus.core.mapreduce.Plugins;
+import io.camus.core.settings.Problems;
+import io.camus.etl.load.PluginClasses;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.LoadCatalog;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+
+/** Checks a configuration as far as that can be done without Kafka, and without touching anything. */
+final class Preflight {
+    private Preflight() {}
+
+    /** Checks the plugins that are sure to be used. Files in real use name absent classes under keys that nothing reads. */
+    static void checkPlugins(Configuration conf, Problems problems) {
+        problems.check(() ->
+                Plugins.load(JobSettings.ALLOCATOR.key(), JobSettings.ALLOCATOR.from(conf), WorkAllocator.class, conf));
+        if (LoadCatalog.CATALOG.overriddenTopics(conf).isEmpty()) {
+            PluginClasses.find(conf, problems);
+        }
+    }
+
+    /** Checks the plugins of the topics that Kafka turned out to have. */
+    static void checkPlugins(Configuration conf, Collection<String> topics) {
+        Problems problems = new Problems();
+        configurations(conf, topics).forEach((own, sharing) -> {
+            Problems found = new Problems();
+            PluginClasses.find(own, found);
+            found.all().forEach(problem -> problems.add("Topic " + sharing.get(0) + ": " + problem));
+        });
+        problems.refuseIfAny();
+    }
+
+    /** The topics, grouped by the configuration that they see. */
+    static Map<Configuration, List<String>> configurations(Configuration conf, Collection<String> topics) {
+        return topics.stream()
+                .collect(Collectors.groupingBy(
+                        topic -> LoadCatalog.CATALOG.forTopic(conf, topic), LinkedHashMap::new, Collectors.toList()));
+    }
+}

@@ -1,0 +1,194 @@
+package io.camus.etl.cli;
+
+import com.linkedin.camus.etl.RecordWriterProvider;
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Console;
+import io.camus.core.cli.Table;
+import io.camus.core.ledger.RunLock;
+import io.camus.core.ledger.Staging;
+import io.camus.core.mapreduce.JobRunner;
+import io.camus.core.mapreduce.Plugins;
+import io.camus.etl.commit.Harvest;
+import io.camus.etl.commit.Transaction;
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.Plan;
+import io.camus.etl.model.Pulled;
+import io.camus.etl.model.Range;
+import io.camus.etl.plan.Allocation;
+import io.camus.etl.plan.Setup;
+import io.camus.etl.pull.PullJob;
+import io.camus.etl.report.Findings;
+import io.camus.etl.report.RunReport;
+import io.camus.etl.report.Tolerance;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.KafkaSettings;
+import io.camus.etl.settings.OutputSettings;
+import io.camus.etl.settings.ReportSettings;
+import io.camus.etl.spi.DescribesFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+
+/** Loads what is new: lock, recover, set up, pull, commit, publish, tidy, report. */
+final class RunCommand implements Command {
+    @Override
+    public String name() {
+        return "run";
+    }
+
+    @Override
+    public String summary() {
+        return "load what is new in Kafka";
+    }
+
+    @Override
+    public String help() {
+        return """
+                Usage: camus run -P FILE [OPTIONS]
+
+                Loads what is new in Kafka, commits it and publishes it.
+
+                  --json          print the result as JSON
+                """;
+    }
+
+    @Override
+    public List<Option> options() {
+        return List.of(Command.flag("json"));
+    }
+
+    @Override
+    public ExitCode run(Invocation invocation) throws IOException {
+        RunReport report;
+        try (RunLock lock = invocation.lock()) {
+            report = load(invocation);
+        }
+        Console console = invocation.console();
+        if (invocation.arguments().has("json")) {
+            console.json(report);
+        } else if (!report.topics().isEmpty()) {
+            console.result(report.table());
+        }
+        report.notes().forEach(console::note);
+        report.attention().forEach(console::warning);
+        report.failures().forEach(console::error);
+        return report.exitCode();
+    }
+
+    private static RunReport load(Invocation invocation) throws IOException {
+        Configuration conf = invocation.conf();
+        Console console = invocation.console();
+        Transaction transaction = invocation.begin();
+        JobRunner runner = new JobRunner(
+                conf,
+                "camus-" + Staging.idOf(invocation.layout().ledger()),
+                invocation.scratch(),
+                invocation.cancelled());
+        if (transaction.hasStagedWork()) {
+            runner.killOrphans(console);
+        }
+        Setup setup;
+        List<Pulled> pulled;
+        List<Hold> changed;
+        try (Cluster cluster = new Cluster(conf)) {
+            setup = Setup.of(
+                    transaction.base(),
+                    transaction.recovered().waiting(),
+                    cluster,
+                    invocation.storage(),
+                    invocation.layout(),
+                    conf,
+                    invocation.clock().millis());
+            Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
+            List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
+            announce(invocation, setup, tasks.size());
+            pulled = tasks.isEmpty()
+                    ? List.of()
+                    : new PullJob(runner, conf, invocation.layout(), console)
+                            .run(
+                                    tasks,
+                                    transaction.stagingDirectory(),
+                                    invocation.clock().instant());
+            // The consumer knows topics by name only: had one been re-created, it would have read the new one.
+            changed = cluster.changedSince(setup.snapshot(), setup.plan().movedTopics());
+        }
+        Plan plan = setup.plan().without(changed, transaction.base());
+        Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
+        Transaction.Result result =
+                transaction.commit(harvest.change(), invocation.clock().millis());
+
+        result.untidy()
+                .ifPresent(reason -> console.warning(
+                        "Old staging or commits could not be deleted; the next run tries again: " + reason));
+        harvest.rejections().stream()
+                .limit(ReportSettings.REJECTIONS_SHOWN.from(conf))
+                .forEach(reason -> console.note("Quarantined " + reason));
+        List<Hold> holds = Stream.of(
+                        plan.holds(), harvest.troubles(), result.publication().waiting())
+                .flatMap(List::stream)
+                .toList();
+        List<String> unaccounted = new ArrayList<>(Findings.unaccounted(result.publication()));
+        if (!transaction.recovered().unaccounted().isEmpty()) {
+            unaccounted.add("Files of commit " + transaction.base().number()
+                    + " are unaccounted for. The ledger now has them as gaps.");
+        }
+        return RunReport.of(invocation.run(), result, setup.snapshot(), holds, Tolerance.of(conf))
+                .withAttention(unaccounted);
+    }
+
+    private static void announce(Invocation invocation, Setup setup, int tasks) {
+        Configuration conf = invocation.conf();
+        Console console = invocation.console();
+        Set<String> topics = setup.snapshot().topics().keySet();
+        if (topics.isEmpty() && setup.plan().holds().isEmpty()) {
+            console.warning("No topic matches %s and %s, so there is nothing to load."
+                    .formatted(KafkaSettings.WHITELIST.key(), KafkaSettings.BLACKLIST.key()));
+            return;
+        }
+        long offsets = setup.plan().ranges().stream()
+                .mapToLong(range -> range.end() - range.start())
+                .sum();
+        console.note(
+                tasks == 0
+                        ? "Nothing to read in " + Table.count(topics.size(), "topic") + "."
+                        : "Loading %s of %s into %s, in %s."
+                                .formatted(
+                                        Table.count(offsets, "offset"),
+                                        Table.count(setup.plan().ranges().size(), "partition"),
+                                        invocation.layout().destination(),
+                                        Table.count(tasks, "task")));
+        Map<String, List<String>> byOutput = new LinkedHashMap<>();
+        Preflight.configurations(conf, topics)
+                .forEach((own, sharing) -> byOutput.computeIfAbsent(output(own), key -> new ArrayList<>())
+                        .addAll(sharing));
+        byOutput.forEach((output, sharing) -> console.note(
+                "  " + (sharing.size() > 4 ? Table.count(sharing.size(), "topic") : String.join(", ", sharing)) + ": "
+                        + output));
+    }
+
+    private static String output(Configuration conf) {
+        Class<? extends RecordWriterProvider> writer =
+                Plugins.load(JobSettings.WRITER.key(), JobSettings.WRITER.from(conf), RecordWriterProvider.class, conf);
+        // A plugin's own code runs only in tasks.
+        String files = DescribesFiles.class.isAssignableFrom(writer)
+                        && Objects.equals(writer.getClassLoader(), RunCommand.class.getClassLoader())
+                ? ((DescribesFiles) Plugins.create(
+                                writer,
+                                TaskAttemptContext.class,
+                                new TaskAttemptContextImpl(conf, new TaskAttemptID())))
+                        .describeFiles()
+                : "written by " + writer.getSimpleName();
+        return files + "; time zone " + OutputSettings.TIME_ZONE.from(conf);
+    }
+}

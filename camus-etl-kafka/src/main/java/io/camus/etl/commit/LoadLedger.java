@@ -1,0 +1,47 @@
+package io.camus.etl.commit;
+
+import io.camus.core.ledger.Ledger;
+import io.camus.core.ledger.StoredJson;
+import io.camus.core.storage.Storage;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Details;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+
+/** The load job's ledger: its commits, and the side file of each. */
+public final class LoadLedger {
+    static final StoredJson<Commit> COMMIT = new StoredJson<>(Commit.class, 1);
+    static final StoredJson<Details> DETAILS = new StoredJson<>(Details.class, 1);
+
+    private final Storage storage;
+    private final Ledger<Commit> commits;
+
+    public LoadLedger(Storage storage, Path directory) {
+        this.storage = storage;
+        this.commits = new Ledger<>(storage, directory, COMMIT);
+    }
+
+    public Ledger<Commit> commits() {
+        return commits;
+    }
+
+    /** The newest commit, published or not; {@link Commit#ORIGIN} if there is none. */
+    public Commit last() throws IOException {
+        return commits.newest().map(Ledger.Head::commit).orElse(Commit.ORIGIN);
+    }
+
+    /** What a commit did. Throws {@link FileNotFoundException} if it has been pruned. */
+    public Details details(Commit commit) throws IOException {
+        return DETAILS.read(storage, detailsFile(commit));
+    }
+
+    /** The side file goes first, under its run's name, so that a commit never lacks it. */
+    Ledger.Outcome commit(Commit commit, Details details) throws IOException {
+        DETAILS.create(storage, detailsFile(commit), details);
+        return commits.commit(commit);
+    }
+
+    private Path detailsFile(Commit commit) {
+        return commits.file(commit.number(), "details-" + commit.run() + ".json.gz");
+    }
+}

@@ -1,0 +1,181 @@
+package io.camus.etl.commit;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ExitCode;
+import io.camus.core.ledger.Ledger;
+import io.camus.core.ledger.Staging;
+import io.camus.core.ledger.StoredJson;
+import io.camus.core.storage.Parallel;
+import io.camus.core.storage.Storage;
+import io.camus.etl.model.Change;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Details;
+import io.camus.etl.model.Jump;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.publish.Publication;
+import io.camus.etl.publish.Publisher;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * One attempt to move the ledger from commit N to N+1: recover, (the caller stages its work), commit, publish, tidy. It
+ * may die or stall between any two storage calls, beside any number of others.
+ */
+public final class Transaction {
+    private static final int GAPS_KEPT = 1000;
+
+    /** The storage of one job. */
+    public record Store(Storage storage, LoadLedger ledger, Staging staging, Parallel parallel, int retainedCommits) {}
+
+    private final Store store;
+    private final String run;
+    private final Commit base;
+    private final Publication recovered;
+
+    private Transaction(Store store, String run, Commit base, Publication recovered) {
+        this.store = store;
+        this.run = run;
+        this.base = base;
+        this.recovered = recovered;
+    }
+
+    /** Reads the newest commit, and finishes publishing it if its driver did not. */
+    public static Transaction begin(Store store, String run) throws IOException {
+        Ledger<Commit> commits = store.ledger().commits();
+        while (true) {
+            Ledger.Head<Commit> head = commits.newest().orElse(new Ledger.Head<>(Commit.ORIGIN, true));
+            if (head.isPublished()) {
+                return new Transaction(store, run, head.commit(), Publication.NOTHING);
+            }
+            Details details;
+            try {
+                details = store.ledger().details(head.commit());
+            } catch (FileNotFoundException | StoredJson.UnreadableException e) {
+                if (store.ledger().last().number() > head.commit().number()) {
+                    continue;
+                }
+                throw CamusException.failed(
+                        "Commit %d is not yet published, and its list of files is unusable: %s. Nothing was changed. Restore the file, or see \"A damaged commit\" in docs/operations.md."
+                                .formatted(head.commit().number(), Causes.describe(e)),
+                        e);
+            }
+            commits.sync();
+            return new Transaction(store, run, head.commit(), publish(store, head.commit(), details));
+        }
+    }
+
+    /** The commit that this transaction builds on. */
+    public Commit base() {
+        return base;
+    }
+
+    /** What came of finishing the base commit. */
+    public Publication recovered() {
+        return recovered;
+    }
+
+    /** Where to write the files of this transaction. */
+    public Path stagingDirectory() {
+        return store.staging().directory(base.number() + 1, run);
+    }
+
+    /** Whether an earlier or a rival run has staged work that only a commit can free. */
+    public boolean hasStagedWork() throws IOException {
+        return store.staging().hasWorkAfter(base.number());
+    }
+
+    /**
+     * How a transaction ended.
+     *
+     * @param commit the newest commit: the base, if there was nothing to commit
+     * @param details what this transaction committed
+     * @param untidy why old staging or old commits could not be deleted, which harms nothing
+     */
+    public record Result(Commit commit, Details details, Publication publication, Optional<String> untidy) {}
+
+    /**
+     * Commits a change, unless it changes nothing, and publishes its files.
+     *
+     * @param now epoch milliseconds
+     * @throws CamusException as busy, if another run took the number
+     * @throws CommitUnknownException if it can't be told whether the commit was made
+     */
+    public Result commit(Change change, long now) throws IOException {
+        Details own = change.details();
+        boolean idle = change.topics().equals(base.topics())
+                && own.files().isEmpty()
+                && own.jumps().isEmpty()
+                && (base.number() == 0 || change.clusterId().equals(base.clusterId()));
+        if (idle && recovered.unaccounted().isEmpty() && !hasStagedWork()) {
+            return new Result(base, own, recovered, tidy(base, recovered));
+        }
+        long number = base.number() + 1;
+        List<StagedFile> carried =
+                recovered.stuck().stream().map(Publication.Stuck::file).toList();
+        List<StagedFile> files = new Names(store.storage(), store.parallel())
+                .settle(Stream.concat(carried.stream(), own.files().stream()).toList(), number);
+        List<String> staging = Stream.concat(
+                        base.staging().stream(), Stream.of(stagingDirectory().getName()))
+                .filter(name -> files.stream().anyMatch(file -> file.staged().contains("/" + name + "/")))
+                .toList();
+        Commit next = new Commit(
+                number,
+                run,
+                base.run(),
+                change.kind(),
+                now,
+                change.clusterId(),
+                change.topics(),
+                gaps(own.jumps(), now),
+                staging);
+        Details details = new Details(own.jumps(), own.ranges(), files, own.audit());
+        if (store.ledger().commit(next, details) == Ledger.Outcome.LOST) {
+            throw new CamusException(
+                    ExitCode.BUSY,
+                    "Another run got to commit " + number
+                            + " first, so this one published nothing. No record is lost or repeated.",
+                    null);
+        }
+        Publication publication = publish(store, next, details);
+        return new Result(
+                next,
+                new Details(own.jumps(), own.ranges(), files.subList(carried.size(), files.size()), own.audit()),
+                publication,
+                tidy(next, publication));
+    }
+
+    private List<Jump> gaps(List<Jump> jumps, long now) {
+        List<Jump> gaps = new ArrayList<>(base.gaps());
+        recovered
+                .unaccounted()
+                .forEach(file -> gaps.add(new Jump(
+                        file.partition(), Jump.Reason.UNACCOUNTED, file.firstOffset(), file.endOffset(), now)));
+        gaps.addAll(jumps);
+        return List.copyOf(gaps.subList(Math.max(0, gaps.size() - GAPS_KEPT), gaps.size()));
+    }
+
+    private static Publication publish(Store store, Commit commit, Details details) throws IOException {
+        Publication publication = new Publisher(store.storage(), store.parallel()).publish(details.files());
+        if (publication.isComplete()) {
+            store.ledger().commits().markPublished(commit.number());
+        }
+        return publication;
+    }
+
+    private Optional<String> tidy(Commit newest, Publication publication) {
+        try {
+            store.ledger().commits().pruneBefore(newest.number() - store.retainedCommits() + 1);
+            store.staging().tidy(newest.number(), publication.isComplete() ? Set.of() : Set.copyOf(newest.staging()));
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(Causes.describe(e));
+        }
+    }
+}

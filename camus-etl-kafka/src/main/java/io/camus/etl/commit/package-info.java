@@ -1,0 +1,5 @@
+/** Turns what the tasks made into the next commit, and sees it through. */
+@NullMarked
+package io.camus.etl.commit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,207 @@
+package io.camus.etl.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Position;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.settings.KafkaSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks a Kafka cluster about its topics and offsets, in a number of requests that does not grow with them. */
+public final class Cluster implements AutoCloseable {
+    private final Admin admin;
+    private final String address;
+
+    public Cluster(Configuration conf) {
+        this.address = String.join(",", KafkaSettings.BROKERS.from(conf));
+        try {
+            this.admin = KafkaClients.admin(conf);
+        } catch (KafkaException e) {
+            throw unreachable(address, e);
+        }
+    }
+
+    public Snapshot snapshot(Predicate<String> selected) {
+        KafkaFuture<String> clusterId = admin.describeCluster().clusterId();
+        List<String> names = require(admin.listTopics(new ListTopicsOptions().listInternal(true))
+                        .names())
+                .stream()
+                .filter(selected)
+                .sorted()
+                .toList();
+        List<Hold> unavailable = new ArrayList<>();
+        List<TopicDescription> described = new ArrayList<>();
+        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+            try {
+                described.add(await(description));
+            } catch (UnknownTopicOrPartitionException e) {
+                // Deleted since it was listed.
+            } catch (KafkaException e) {
+                unavailable.add(Hold.ofTopic(name, "Kafka can't describe it: " + Causes.describe(e)));
+            }
+        });
+        return new Snapshot(
+                Objects.requireNonNullElse(require(clusterId), ""), readLogs(described, unavailable), unavailable);
+    }
+
+    private SortedMap<String, Snapshot.Topic> readLogs(List<TopicDescription> described, List<Hold> unavailable) {
+        List<TopicPartition> led = described.stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .filter(Cluster::hasLeader)
+                        .map(info -> new TopicPartition(topic.name(), info.partition())))
+                .toList();
+        ListOffsetsResult starts = offsets(led, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+        ListOffsetsResult stableEnds = offsets(led, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+        ListOffsetsResult ends = offsets(led, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+        SortedMap<String, Snapshot.Topic> topics = new TreeMap<>();
+        for (TopicDescription topic : described) {
+            SortedMap<Integer, Snapshot.Log> logs = new TreeMap<>();
+            for (TopicPartitionInfo info : topic.partitions()) {
+                if (!hasLeader(info)) {
+                    unavailable.add(
+                            new Hold(topic.name(), info.partition(), "it has no leader. Bring its brokers back"));
+                    continue;
+                }
+                TopicPartition partition = new TopicPartition(topic.name(), info.partition());
+                Node leader = info.leader();
+                String leaderAddress =
+                        (leader.host().contains(":") ? "[" + leader.host() + "]" : leader.host()) + ":" + leader.port();
+                try {
+                    var end = await(ends.partitionResult(partition));
+                    long stableEnd =
+                            await(stableEnds.partitionResult(partition)).offset();
+                    logs.put(
+                            info.partition(),
+                            new Snapshot.Log(
+                                    leader.id(),
+                                    leaderAddress,
+                                    end.leaderEpoch().orElse(Position.UNKNOWN_EPOCH),
+                                    await(starts.partitionResult(partition)).offset(),
+                                    stableEnd,
+                                    Math.max(stableEnd, end.offset())));
+                } catch (KafkaException e) {
+                    unavailable.add(new Hold(
+                            topic.name(),
+                            info.partition(),
+                            "its leader, " + leaderAddress + ", gave no offsets: " + Causes.describe(e)));
+                }
+            }
+            topics.put(
+                    topic.name(),
+                    new Snapshot.Topic(idOf(topic), topic.partitions().size(), logs));
+        }
+        return topics;
+    }
+
+    /** The topics, of those named, that are no longer provably the ones in the snapshot. */
+    public List<Hold> changedSince(Snapshot snapshot, Set<String> names) {
+        List<Hold> changed = new ArrayList<>();
+        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+            try {
+                if (!idOf(await(description))
+                        .equals(requireNonNull(snapshot.topics().get(name)).id())) {
+                    changed.add(Hold.ofTopic(name, "it was re-created while it was being read. Run again"));
+                }
+            } catch (KafkaException e) {
+                changed.add(Hold.ofTopic(
+                        name,
+                        "Kafka at " + address + " can't confirm that it is still the topic that was read: "
+                                + Causes.describe(e)));
+            }
+        });
+        return changed;
+    }
+
+    /** For each partition that has one, the first offset whose Kafka timestamp is {@code time} or later. */
+    public Map<PartitionId, Long> offsetsAt(Collection<PartitionId> partitions, Instant time) {
+        Map<PartitionId, Long> found = new TreeMap<>();
+        List<TopicPartition> asked =
+                partitions.stream().map(KafkaClients::partition).toList();
+        require(offsets(asked, OffsetSpec.forTimestamp(time.toEpochMilli()), IsolationLevel.READ_COMMITTED)
+                        .all())
+                .forEach((partition, result) -> {
+                    if (result.offset() >= 0) {
+                        found.put(new PartitionId(partition.topic(), partition.partition()), result.offset());
+                    }
+                });
+        return found;
+    }
+
+    private ListOffsetsResult offsets(List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel level) {
+        return admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec)),
+                new ListOffsetsOptions(level));
+    }
+
+    private static boolean hasLeader(TopicPartitionInfo info) {
+        return info.leader() != null && !info.leader().isEmpty();
+    }
+
+    private static String idOf(TopicDescription topic) {
+        return topic.topicId() == null || topic.topicId().equals(Uuid.ZERO_UUID)
+                ? ""
+                : topic.topicId().toString();
+    }
+
+    private <T> T require(KafkaFuture<T> answer) {
+        try {
+            return await(answer);
+        } catch (KafkaException e) {
+            throw unreachable(address, e);
+        }
+    }
+
+    private static <T> T await(KafkaFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw CamusException.failed("The run was interrupted before it committed. Nothing is lost.", e);
+        }
+    }
+
+    private static CamusException unreachable(String address, KafkaException cause) {
+        return CamusException.failed(
+                "Kafka at %s can't be reached (%s). Nothing was loaded. Check %s, and that the brokers are up."
+                        .formatted(address, Causes.describe(cause), KafkaSettings.BROKERS.key()),
+                cause);
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

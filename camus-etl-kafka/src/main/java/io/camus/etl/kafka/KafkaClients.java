@@ -1,0 +1,78 @@
+package io.camus.etl.kafka;
+
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Position;
+import io.camus.etl.settings.KafkaSettings;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Builds Kafka clients with the settings that the guarantee depends on. */
+public final class KafkaClients {
+    private static final int MOST_FETCH_BYTES = 8 << 20;
+
+    private KafkaClients() {}
+
+    static Admin admin(Configuration conf) {
+        return Admin.create(common(conf));
+    }
+
+    /** A consumer in no group, which sees only committed records and never moves by itself. */
+    public static KafkaConsumer<byte[], byte[]> consumer(Configuration conf) {
+        Map<String, Object> settings = common(conf);
+        settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+        settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, KafkaSettings.FETCH_BYTES.from(conf));
+        settings.put(
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                Math.max(MOST_FETCH_BYTES, KafkaSettings.FETCH_BYTES.from(conf)));
+        // A fetch sent ahead for a finished partition must not keep the next one waiting.
+        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20);
+        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
+        settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Closes at once: there is nothing to commit, and no reason to wait for a broker that is down. */
+    public static void close(KafkaConsumer<?, ?> consumer) {
+        consumer.close(CloseOptions.timeout(Duration.ofMillis(100)));
+    }
+
+    public static TopicPartition partition(PartitionId id) {
+        return new TopicPartition(id.topic(), id.partition());
+    }
+
+    /** A position to seek to. With its epoch, the consumer checks that the log was not truncated below it. */
+    public static OffsetAndMetadata offset(Position position) {
+        return new OffsetAndMetadata(
+                position.next(), Optional.of(position.epoch()).filter(epoch -> epoch >= 0), "");
+    }
+
+    private static Map<String, Object> common(Configuration conf) {
+        int timeout = (int) KafkaSettings.TIMEOUT.from(conf).toMillis();
+        Map<String, Object> settings = new HashMap<>();
+        settings.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, KafkaSettings.BROKERS.from(conf));
+        settings.put(CommonClientConfigs.CLIENT_ID_CONFIG, KafkaSettings.CLIENT_NAME.from(conf));
+        settings.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, timeout);
+        // Half, so that a request stuck on one broker leaves time to ask another.
+        settings.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, timeout / 2);
+        settings.put(
+                CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, (long) Math.min(10_000, timeout / 2));
+        settings.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+        settings.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, List.of());
+        return settings;
+    }
+}

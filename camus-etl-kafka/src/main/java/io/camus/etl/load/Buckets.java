@@ -1,0 +1,97 @@
+package io.camus.etl.load;
+
+import static java.util.Objects.requireNonNull;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.etl.kafka.common.EtlKey;
+import io.camus.core.Causes;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.quarantine.RawRecord;
+import io.camus.etl.quarantine.Rejection;
+import io.camus.etl.spi.RejectedRecordException;
+import io.camus.etl.spi.SingleSchemaFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The data files of one range: one open at a time for each bucket and schema. */
+final class Buckets {
+    private record Slot(String bucket, Object schema) {}
+
+    private final Workspace workspace;
+    private final TopicPlugins plugins;
+    private final EtlKey key;
+    private final Map<Slot, DataFile> current = new HashMap<>();
+    private final List<DataFile> all = new ArrayList<>();
+
+    Buckets(Workspace workspace, TopicPlugins plugins, EtlKey key) {
+        this.workspace = workspace;
+        this.plugins = plugins;
+        this.key = key;
+    }
+
+    /** Points the key at a record, for the calls that follow. */
+    void pointAt(RawRecord record, CamusWrapper<?> decoded, long eventTime) {
+        key.pointAt(record, decoded, eventTime);
+    }
+
+    String bucket() throws Refusal {
+        try {
+            return requireNonNull(
+                    plugins.partitioner().encodePartition(plugins.context(), key), "the partitioner returned null");
+        } catch (RuntimeException | LinkageError e) {
+            TopicHeldException.throwIfOutage(plugins.partitioner(), e);
+            throw new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(e));
+        }
+    }
+
+    /** Writes the record, unless that needs a new file and there is no room for one. */
+    boolean tryWrite(String bucket, CamusWrapper<?> decoded, int size)
+            throws IOException, InterruptedException, Refusal {
+        try {
+            Slot slot = new Slot(
+                    bucket, plugins.writer() instanceof SingleSchemaFiles files ? files.schemaOf(decoded) : "");
+            DataFile file = current.get(slot);
+            if (file == null || !file.isOpen()) {
+                if (!workspace.openFiles().tryMakeRoom()) {
+                    return false;
+                }
+                file = new DataFile(workspace, plugins, key, bucket, decoded);
+                workspace.openFiles().add(file);
+                current.put(slot, file);
+                all.add(file);
+            }
+            file.write(decoded, size);
+            return true;
+        } catch (RejectedRecordException e) {
+            throw new Refusal(Rejection.Reason.UNWRITABLE, Causes.describe(e));
+        }
+    }
+
+    /** Writes the record, closing another file if need be. */
+    void write(String bucket, CamusWrapper<?> decoded, int size) throws IOException, InterruptedException, Refusal {
+        while (!tryWrite(bucket, decoded, size)) {
+            workspace.openFiles().makeRoom();
+        }
+    }
+
+    Spill newSpill(PartitionId partition) throws IOException {
+        return new Spill(workspace.scratch(), partition);
+    }
+
+    void closeAll() {
+        current.values().forEach(DataFile::close);
+        current.clear();
+    }
+
+    List<StagedFile> finish() throws IOException {
+        List<StagedFile> files = new ArrayList<>();
+        for (DataFile file : all) {
+            file.finish().ifPresent(files::add);
+        }
+        return files;
+    }
+}

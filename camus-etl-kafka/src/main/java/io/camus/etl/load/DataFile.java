@@ -1,0 +1,149 @@
+package io.camus.etl.load;
+
+import static java.util.Objects.requireNonNull;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.etl.IEtlKey;
+import com.linkedin.camus.etl.kafka.common.EtlKey;
+import io.camus.core.Causes;
+import io.camus.core.storage.Storage;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.quarantine.Rejection;
+import io.camus.etl.settings.Layout;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.jspecify.annotations.Nullable;
+
+/** One output file, from its first record to its place in a manifest. */
+@SuppressWarnings("rawtypes") // Camus's writers take a raw CamusWrapper.
+final class DataFile {
+    /** About what a built-in writer holds besides its largest record. */
+    static final long BUFFER_BYTES = 512 << 10;
+
+    private final Workspace workspace;
+    private final TopicPlugins plugins;
+    private final EtlKey key;
+    private final String bucket;
+    private final Path destination;
+    private final Path directory;
+    private @Nullable RecordWriter<IEtlKey, CamusWrapper> writer;
+    private @Nullable Exception failure;
+    private int records;
+    private long firstOffset;
+    private long endOffset;
+    private int largestRecord;
+    private long lastUse;
+
+    /** Opens the file for the record that {@code key} points at. */
+    DataFile(Workspace workspace, TopicPlugins plugins, EtlKey key, String bucket, CamusWrapper<?> first)
+            throws IOException, InterruptedException, Refusal {
+        this.workspace = workspace;
+        this.plugins = plugins;
+        this.key = key;
+        this.bucket = bucket;
+        String workingName;
+        try {
+            String relative = plugins.partitioner()
+                    .generatePartitionedPath(plugins.context(), Layout.cleaned(key.getTopic()), bucket);
+            this.destination = SafePaths.directory(workspace.layout(), relative);
+            workingName = plugins.partitioner()
+                    .getWorkingFileName(
+                            plugins.context(), key.getTopic(), key.getLeaderId(), key.getPartition(), bucket);
+        } catch (RuntimeException | LinkageError e) {
+            TopicHeldException.throwIfOutage(plugins.partitioner(), e);
+            throw new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(e));
+        }
+        this.directory = workspace.newDirectory();
+        this.firstOffset = key.getBeginOffset();
+        this.writer = plugins.writer()
+                .getDataRecordWriter(
+                        plugins.context(),
+                        SafePaths.workingName(workingName),
+                        first,
+                        new WorkPathCommitter(directory, plugins.context()));
+    }
+
+    /** Writes the record that the key points at. */
+    void write(CamusWrapper<?> record, int size) throws IOException, InterruptedException {
+        requireNonNull(writer).write(key, record);
+        records++;
+        endOffset = key.getOffset();
+        lastUse = workspace.openFiles().tick();
+        if (size > largestRecord) {
+            long before = heldBytes();
+            largestRecord = size;
+            workspace.openFiles().grow(heldBytes() - before);
+        }
+        if (records == Integer.MAX_VALUE) {
+            close();
+        }
+    }
+
+    boolean isOpen() {
+        return writer != null;
+    }
+
+    int records() {
+        return records;
+    }
+
+    long lastUse() {
+        return lastUse;
+    }
+
+    /** A buffer that grew for a large record stays large, and so does the one it is compressed into. */
+    long heldBytes() {
+        return BUFFER_BYTES + 3L * largestRecord;
+    }
+
+    /** Another range may close this file to make room, so a failure is kept for {@link #finish}. */
+    void close() {
+        if (writer != null) {
+            RecordWriter<IEtlKey, CamusWrapper> closing = writer;
+            writer = null;
+            workspace.openFiles().remove(this);
+            try {
+                closing.close(plugins.context());
+            } catch (IOException | InterruptedException | RuntimeException e) {
+                failure = e;
+            }
+        }
+    }
+
+    /** The finished file; nothing if the writer refused every record. */
+    Optional<StagedFile> finish() throws IOException {
+        close();
+        if (failure != null) {
+            throw new IOException("Can't close the file in " + directory, failure);
+        }
+        if (records == 0) {
+            return Optional.empty();
+        }
+        Storage.Entry file = workspace.fileIn(directory);
+        String extension = Objects.requireNonNullElse(plugins.writer().getFilenameExtension(), "");
+        String name = plugins.partitioner()
+                .generateFileName(
+                        plugins.context(),
+                        Layout.cleaned(key.getTopic()),
+                        key.getLeaderId(),
+                        key.getPartition(),
+                        records,
+                        endOffset,
+                        bucket);
+        Path path = SafePaths.file(destination, name + extension);
+        return Optional.of(new StagedFile(
+                StagedFile.Kind.DATA,
+                new PartitionId(key.getTopic(), key.getPartition()),
+                firstOffset,
+                endOffset,
+                file.path().toString(),
+                path.toString(),
+                extension,
+                file.size(),
+                records));
+    }
+}

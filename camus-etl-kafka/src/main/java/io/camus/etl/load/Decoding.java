@@ -1,0 +1,71 @@
+package io.camus.etl.load;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.Message;
+import com.linkedin.camus.coders.MessageDecoder;
+import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
+import io.camus.core.Causes;
+import io.camus.etl.quarantine.Rejection;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+
+/** Calls a decoder with what it takes, the payload or the whole message, and sorts its failures. */
+final class Decoding {
+    private final MessageDecoder<?, ?> decoder;
+    private final MethodHandle decode;
+    private final boolean takesMessage;
+
+    Decoding(MessageDecoder<?, ?> decoder) throws ReflectiveOperationException {
+        this.decoder = decoder;
+        Method method = decodeMethod(decoder.getClass());
+        Class<?> parameter = method.getParameterTypes()[0];
+        this.takesMessage = Message.class
+                == (parameter == Object.class ? PluginClasses.typeArgument(decoder.getClass(), 0) : parameter);
+        method.setAccessible(true);
+        this.decode = MethodHandles.lookup()
+                .unreflect(method)
+                .bindTo(decoder)
+                .asType(MethodType.methodType(CamusWrapper.class, Object.class));
+    }
+
+    /**
+     * The method that the most derived class declares. The type argument can't tell: a subclass of a built-in may
+     * have been compiled when that took the other type.
+     */
+    private static Method decodeMethod(Class<?> decoder) throws NoSuchMethodException {
+        for (Class<?> type = decoder; type != null; type = type.getSuperclass()) {
+            for (Class<?> parameter : List.of(Message.class, byte[].class, Object.class)) {
+                for (Method method : type.getDeclaredMethods()) {
+                    if (method.getName().equals("decode")
+                            && !method.isBridge()
+                            && java.lang.reflect.Modifier.isPublic(method.getModifiers())
+                            && Arrays.equals(method.getParameterTypes(), new Class<?>[] {parameter})) {
+                        return method;
+                    }
+                }
+            }
+        }
+        throw new NoSuchMethodException(decoder.getName() + ".decode");
+    }
+
+    CamusWrapper<?> decode(Message message) throws Refusal {
+        CamusWrapper<?> decoded;
+        try {
+            decoded = (CamusWrapper<?>) decode.invokeExact(takesMessage ? message : (Object) message.getPayload());
+        } catch (Throwable e) {
+            // Errors too: a record can exhaust the stack, or claim a length that exhausts the heap.
+            TopicHeldException.throwIfOutage(decoder, e);
+            boolean unknownSchema = Causes.chain(e).stream().anyMatch(SchemaNotFoundException.class::isInstance);
+            throw new Refusal(
+                    unknownSchema ? Rejection.Reason.UNKNOWN_SCHEMA : Rejection.Reason.UNDECODABLE, Causes.describe(e));
+        }
+        if (decoded == null) {
+            throw new Refusal(Rejection.Reason.UNDECODABLE, "the decoder returned null");
+        }
+        return decoded;
+    }
+}

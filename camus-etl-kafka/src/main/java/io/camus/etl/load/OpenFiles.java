@@ -1,0 +1,72 @@
+package io.camus.etl.load;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The cap and the memory budget that all open files of a task share. */
+final class OpenFiles {
+    /** A file with fewer records is not worth closing early, since more may come for its bucket. */
+    private static final int WORTH_A_FILE = 1000;
+
+    /** A file that none of this many records went to is taken to be of an hour that has passed. */
+    private static final int IDLE_RECORDS = 50_000;
+
+    private final int cap;
+    private final long budget;
+    private final Set<DataFile> open = new LinkedHashSet<>();
+    private long held;
+    private long ticks;
+
+    OpenFiles(int cap, long budget) {
+        this.cap = cap;
+        this.budget = budget;
+    }
+
+    /** A clock that counts records. */
+    long tick() {
+        return ++ticks;
+    }
+
+    /** Whether one more file may be opened, if need be by closing one that looks finished. */
+    boolean tryMakeRoom() {
+        if (isFull()) {
+            open.stream()
+                    .filter(file -> file.records() >= WORTH_A_FILE && ticks - file.lastUse() >= IDLE_RECORDS)
+                    .findFirst()
+                    .ifPresent(DataFile::close);
+        }
+        return !isFull();
+    }
+
+    /** Makes room for one more file, whatever has to be closed. */
+    void makeRoom() {
+        while (isFull()) {
+            Collections.min(open, Comparator.comparingLong(DataFile::lastUse)).close();
+        }
+    }
+
+    private boolean isFull() {
+        return open.size() >= cap || (!open.isEmpty() && held + DataFile.BUFFER_BYTES > budget);
+    }
+
+    void add(DataFile file) {
+        open.add(file);
+        held += file.heldBytes();
+    }
+
+    void remove(DataFile file) {
+        if (open.remove(file)) {
+            held -= file.heldBytes();
+        }
+    }
+
+    /** Notes that a file holds more, and closes the largest ones while that is well over the budget. */
+    void grow(long bytes) {
+        held += bytes;
+        while (held > budget + DataFile.BUFFER_BYTES && open.size() > 1) {
+            Collections.max(open, Comparator.comparingLong(DataFile::heldBytes)).close();
+        }
+    }
+}

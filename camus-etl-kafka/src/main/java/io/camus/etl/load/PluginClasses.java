@@ -1,0 +1,71 @@
+package io.camus.etl.load;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.linkedin.camus.coders.MessageDecoder;
+import com.linkedin.camus.etl.Partitioner;
+import com.linkedin.camus.etl.RecordWriterProvider;
+import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
+import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
+import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
+import io.camus.core.mapreduce.Plugins;
+import io.camus.core.settings.Problems;
+import io.camus.core.settings.Setting;
+import io.camus.etl.settings.DecodeSettings;
+import io.camus.etl.settings.JobSettings;
+import java.util.Optional;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.conf.Configuration;
+
+/** The classes that load one topic. */
+public record PluginClasses(
+        Class<?> decoder, Class<? extends Partitioner> partitioner, Class<? extends RecordWriterProvider> writer) {
+    /**
+     * Finds the classes, and checks that they can work together. None of their code runs.
+     *
+     * @param conf the configuration as the topic sees it
+     */
+    public static Optional<PluginClasses> find(Configuration conf, Problems problems) {
+        var decoder = problems.check(() -> load(JobSettings.DECODER, MessageDecoder.class, conf));
+        var partitioner = problems.check(() -> load(JobSettings.PARTITIONER, Partitioner.class, conf));
+        var writer = problems.check(() -> load(JobSettings.WRITER, RecordWriterProvider.class, conf));
+        if (decoder.isPresent()
+                && decoder.get() == io.confluent.camus.etl.kafka.coders.AvroMessageDecoder.class
+                && problems.check(() -> DecodeSettings.REGISTRY_URL.from(conf).isEmpty())
+                        .orElse(false)) {
+            problems.add("%s is not set, and the Avro decoder needs it. Set it or, for JSON, set %s=%s and %s=%s"
+                    .formatted(
+                            DecodeSettings.REGISTRY_URL.key(),
+                            JobSettings.DECODER.key(),
+                            JsonStringMessageDecoder.class.getName(),
+                            JobSettings.WRITER.key(),
+                            StringRecordWriterProvider.class.getName()));
+        }
+        if (decoder.isEmpty() || partitioner.isEmpty() || writer.isEmpty()) {
+            return Optional.empty();
+        }
+        Class<?> gives = typeArgument(decoder.get(), 1);
+        if (writer.get() == AvroRecordWriterProvider.class && CharSequence.class.isAssignableFrom(gives)) {
+            problems.add(mismatch(decoder.get(), "text", StringRecordWriterProvider.class));
+        } else if (writer.get() == StringRecordWriterProvider.class && IndexedRecord.class.isAssignableFrom(gives)) {
+            problems.add(mismatch(decoder.get(), "Avro records", AvroRecordWriterProvider.class));
+        }
+        return Optional.of(new PluginClasses(decoder.get(), partitioner.get(), writer.get()));
+    }
+
+    /** What a decoder class binds to {@code M} (0) or {@code R} (1); {@code Object} if it leaves that open. */
+    static Class<?> typeArgument(Class<?> decoder, int index) {
+        TypeFactory types = TypeFactory.defaultInstance();
+        JavaType[] arguments = types.findTypeParameters(types.constructType(decoder), MessageDecoder.class);
+        return arguments.length > index ? arguments[index].getRawClass() : Object.class;
+    }
+
+    private static String mismatch(Class<?> decoder, String gives, Class<?> fitting) {
+        return "%s gives %s, which the configured writer can't write. Set %s=%s, or that key with .<topic> for one topic."
+                .formatted(decoder.getSimpleName(), gives, JobSettings.WRITER.key(), fitting.getName());
+    }
+
+    private static <T> Class<? extends T> load(Setting<String> setting, Class<T> kind, Configuration conf) {
+        return Plugins.load(setting.key(), setting.from(conf), kind, conf);
+    }
+}

@@ -1,0 +1,80 @@
+package io.camus.etl.load;
+
+import com.linkedin.camus.coders.MessageDecoder;
+import com.linkedin.camus.etl.Partitioner;
+import com.linkedin.camus.etl.RecordWriterProvider;
+import io.camus.core.mapreduce.Plugins;
+import io.camus.core.settings.Problems;
+import io.camus.etl.settings.LoadCatalog;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.StatusReporter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+
+/**
+ * The plugins of one topic in one task.
+ *
+ * @param context the task's, with the configuration as the topic sees it
+ */
+record TopicPlugins(
+        Decoding decoding, Partitioner partitioner, RecordWriterProvider writer, TaskAttemptContext context) {
+    /** @throws TopicHeldException if one of them can't be set up */
+    static TopicPlugins start(String topic, TaskAttemptContext task) {
+        try {
+            Configuration conf = LoadCatalog.CATALOG.forTopic(task.getConfiguration(), topic);
+            TaskAttemptContext context =
+                    new TaskAttemptContextImpl(conf, task.getTaskAttemptID(), new Forwarding(task));
+            Problems problems = new Problems();
+            Optional<PluginClasses> found = PluginClasses.find(conf, problems);
+            problems.refuseIfAny();
+            PluginClasses classes = found.orElseThrow();
+            MessageDecoder<?, ?> decoder = (MessageDecoder<?, ?>) Plugins.create(classes.decoder());
+            decoder.init(Plugins.properties(conf), topic);
+            Partitioner partitioner = Plugins.create(classes.partitioner());
+            partitioner.setConf(conf);
+            return new TopicPlugins(
+                    new Decoding(decoder),
+                    partitioner,
+                    Plugins.create(classes.writer(), TaskAttemptContext.class, context),
+                    context);
+        } catch (Exception | LinkageError e) {
+            throw new TopicHeldException("its plugins could not be set up", e);
+        }
+    }
+
+    /** Lets a plugin's counters and status reach the task. */
+    private static final class Forwarding extends StatusReporter {
+        private final TaskAttemptContext task;
+
+        Forwarding(TaskAttemptContext task) {
+            this.task = task;
+        }
+
+        @Override
+        public Counter getCounter(Enum<?> name) {
+            return task.getCounter(name);
+        }
+
+        @Override
+        public Counter getCounter(String group, String name) {
+            return task.getCounter(group, name);
+        }
+
+        @Override
+        public void progress() {
+            task.progress();
+        }
+
+        @Override
+        public float getProgress() {
+            return task.getProgress();
+        }
+
+        @Override
+        public void setStatus(String status) {
+            task.setStatus(status);
+        }
+    }
+}

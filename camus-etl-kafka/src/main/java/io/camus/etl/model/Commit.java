@@ -1,0 +1,44 @@
+package io.camus.etl.model;
+
+import io.camus.core.ledger.Numbered;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * The whole state of a job after one transaction. Its size follows the number of partitions.
+ *
+ * @param time epoch milliseconds
+ * @param clusterId empty if unknown
+ * @param topics every position, also of topics that are no longer pulled
+ * @param gaps the latest jumps of this and all earlier commits
+ * @param staging the names of the staging directories that its files are published from
+ */
+public record Commit(
+        long number,
+        String run,
+        String parent,
+        Kind kind,
+        long time,
+        String clusterId,
+        SortedMap<String, TopicState> topics,
+        List<Jump> gaps,
+        List<String> staging)
+        implements Numbered {
+    /** The state before the first commit. It is never stored. */
+    public static final Commit ORIGIN =
+            new Commit(0, "", "", Kind.LOAD, 0, "", Collections.emptySortedMap(), List.of(), List.of());
+
+    /** The command that made a commit. */
+    public enum Kind {
+        LOAD,
+        OFFSETS,
+        REPLAY
+    }
+
+    public Optional<Position> position(PartitionId id) {
+        return Optional.ofNullable(topics.get(id.topic()))
+                .map(topic -> topic.partitions().get(id.partition()));
+    }
+}

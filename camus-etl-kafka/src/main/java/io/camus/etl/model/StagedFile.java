@@ -1,0 +1,33 @@
+package io.camus.etl.model;
+
+/**
+ * A finished file, and where it belongs.
+ *
+ * @param firstOffset the offset of its first record
+ * @param endOffset the offset of its last record, plus one
+ * @param extension the end of {@code path} that must stay last if the name has to change
+ */
+public record StagedFile(
+        Kind kind,
+        PartitionId partition,
+        long firstOffset,
+        long endOffset,
+        String staged,
+        String path,
+        String extension,
+        long size,
+        long records) {
+    /** What a file holds. */
+    public enum Kind {
+        DATA,
+        QUARANTINE,
+        /** A quarantine file that was replayed or accepted, and is moved aside by the commit that says so. */
+        RETIRED
+    }
+
+    /** The same file under a name with {@code suffix} before its extension. */
+    public StagedFile renamed(String suffix) {
+        String renamed = path.substring(0, path.length() - extension.length()) + suffix + extension;
+        return new StagedFile(kind, partition, firstOffset, endOffset, staged, renamed, extension, size, records);
+    }
+}

@@ -1,0 +1,16 @@
+package io.camus.etl.model;
+
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The positions of one topic.
+ *
+ * @param id Kafka's id for the topic, which changes when it is re-created; empty if unknown
+ */
+public record TopicState(String id, SortedMap<Integer, Position> partitions) {
+    public TopicState {
+        partitions = Collections.unmodifiableSortedMap(new TreeMap<>(partitions));
+    }
+}

@@ -1,0 +1,84 @@
+package io.camus.etl.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.camus.core.CamusException;
+import io.camus.core.storage.Storage;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Hold;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.Layout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+
+/** Keeps topics out of directories that hold something else: another topic's files, or files the ledger never saw. */
+final class Destinations {
+    private static final String WAY_OUT = "choose where to go on with the offsets command";
+
+    private final Storage storage;
+    private final Layout layout;
+
+    Destinations(Storage storage, Layout layout) {
+        this.storage = storage;
+        this.layout = layout;
+    }
+
+    List<Hold> check(Commit last, Set<String> topics) throws IOException {
+        Map<String, List<String>> byDirectory = topics.stream().collect(Collectors.groupingBy(Layout::cleaned));
+        List<Hold> holds = new ArrayList<>();
+        for (String topic : topics) {
+            Path directory = new Path(layout.destination(), Layout.cleaned(topic));
+            List<String> sharing = requireNonNull(byDirectory.get(Layout.cleaned(topic)));
+            if (sharing.size() > 1) {
+                holds.add(Hold.ofTopic(
+                        topic,
+                        "topics %s would share the directory %s. Blacklist all but one, and load the others by a job with another destination"
+                                .formatted(String.join(" and ", sharing), directory)));
+            } else if (directory.equals(layout.quarantine())) {
+                holds.add(Hold.ofTopic(topic, "its directory is the quarantine. Set " + JobSettings.QUARANTINE.key()));
+            } else if (!last.topics().containsKey(topic)) {
+                findLoaded(
+                                directory,
+                                Pattern.compile(
+                                        Pattern.quote(Layout.cleaned(topic)) + "(\\.-?\\d+){5}.*|part-[mr]-\\d+.*"))
+                        .ifPresent(file -> {
+                            if (last.number() == 0) {
+                                throw CamusException.failed(
+                                        "There is no ledger in %s, but topic %s has been loaded before: %s exists. Loading it from the start would repeat records, so nothing was loaded. Point %s at the job's history, or %s."
+                                                .formatted(
+                                                        layout.ledger(),
+                                                        topic,
+                                                        file,
+                                                        JobSettings.HISTORY.key(),
+                                                        WAY_OUT));
+                            }
+                            holds.add(Hold.ofTopic(
+                                    topic,
+                                    "the ledger does not know it, but it has been loaded before: %s exists. To repeat no records, %s"
+                                            .formatted(file, WAY_OUT)));
+                        });
+            }
+        }
+        return holds;
+    }
+
+    private Optional<Path> findLoaded(Path directory, Pattern loaded) throws IOException {
+        for (Storage.Entry entry : storage.list(directory)) {
+            Optional<Path> found = entry.isDirectory()
+                    ? findLoaded(entry.path(), loaded)
+                    : Optional.of(entry.path())
+                            .filter(path -> loaded.matcher(path.getName()).matches());
+            if (found.isPresent()) {
+                return found;
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,61 @@
+package io.camus.etl.plan;
+
+import io.camus.core.CamusException;
+import io.camus.core.storage.Storage;
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.kafka.Divergence;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.Plan;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.settings.KafkaSettings;
+import io.camus.etl.settings.Layout;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** Looks at Kafka and at the destination, and plans a run from the last commit. It changes nothing. */
+public record Setup(Snapshot snapshot, Plan plan) {
+    public static TopicFilter filter(Configuration conf) {
+        return new TopicFilter(KafkaSettings.WHITELIST.from(conf), KafkaSettings.BLACKLIST.from(conf));
+    }
+
+    /** Plans a run that leaves the {@code waiting} topics alone. */
+    public static Setup of(
+            Commit last,
+            List<Hold> waiting,
+            Cluster cluster,
+            Storage storage,
+            Layout layout,
+            Configuration conf,
+            long now)
+            throws IOException {
+        Snapshot snapshot = cluster.snapshot(filter(conf));
+        requireSameCluster(last, snapshot, conf);
+        snapshot = snapshot.holding(waiting);
+        snapshot = snapshot.holding(
+                new Destinations(storage, layout).check(last, snapshot.topics().keySet()));
+        Divergence divergence = Divergence.find(Planner.suspects(last, snapshot), conf);
+        snapshot = snapshot.holding(divergence.unchecked());
+        Planner planner = new Planner(
+                KafkaSettings.MOVE_TO_EARLIEST.from(conf) ? Planner.OnMovedLog.RECORD_GAP : Planner.OnMovedLog.HOLD,
+                now);
+        return new Setup(snapshot, planner.plan(last, snapshot, divergence.offsets()));
+    }
+
+    public static boolean isAnotherCluster(Commit last, Snapshot snapshot) {
+        return !last.clusterId().isEmpty() && !last.clusterId().equals(snapshot.clusterId());
+    }
+
+    private static void requireSameCluster(Commit last, Snapshot snapshot, Configuration conf) {
+        if (isAnotherCluster(last, snapshot)) {
+            throw CamusException.failed(
+                    "%s=%s is cluster %s, but the saved offsets are those of cluster %s. Nothing was loaded. Correct the address or, if the topics have moved, choose where to go on with: offsets set --new-cluster"
+                            .formatted(
+                                    KafkaSettings.BROKERS.key(),
+                                    String.join(",", KafkaSettings.BROKERS.from(conf)),
+                                    snapshot.clusterId(),
+                                    last.clusterId()));
+        }
+    }
+}

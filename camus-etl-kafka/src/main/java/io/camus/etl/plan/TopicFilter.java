@@ -1,0 +1,22 @@
+package io.camus.etl.plan;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Which topics a job loads. */
+public record TopicFilter(List<Pattern> whitelist, List<Pattern> blacklist) implements Predicate<String> {
+    private static final Pattern INTERNAL = Pattern.compile("__.*|_schemas(_.*)?|_confluent.*|kafkasql-.*");
+
+    @Override
+    public boolean test(String topic) {
+        boolean wanted = INTERNAL.matcher(topic).matches()
+                ? whitelist.stream().anyMatch(pattern -> pattern.pattern().equals(topic))
+                : whitelist.isEmpty() || matches(whitelist, topic);
+        return wanted && !matches(blacklist, topic);
+    }
+
+    private static boolean matches(List<Pattern> patterns, String topic) {
+        return patterns.stream().anyMatch(pattern -> pattern.matcher(topic).matches());
+    }
+}

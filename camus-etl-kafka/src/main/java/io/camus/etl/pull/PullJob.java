@@ -1,0 +1,79 @@
+package io.camus.etl.pull;
+
+import io.camus.core.cli.Console;
+import io.camus.core.mapreduce.JobRunner;
+import io.camus.core.storage.SchemeStorage;
+import io.camus.etl.model.Pulled;
+import io.camus.etl.model.Range;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.KafkaSettings;
+import io.camus.etl.settings.Layout;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+
+/** The driver's side of the pull. It trusts manifests, not the job's status. */
+public final class PullJob {
+    private final JobRunner runner;
+    private final Configuration conf;
+    private final Layout layout;
+    private final Console console;
+
+    public PullJob(JobRunner runner, Configuration conf, Layout layout, Console console) {
+        this.runner = runner;
+        this.conf = conf;
+        this.layout = layout;
+        this.console = console;
+    }
+
+    /** Runs one map task for each list of ranges. Every range of a task that failed comes back empty, with the reason. */
+    public List<Pulled> run(List<List<Range>> tasks, Path staging, Instant now) throws IOException {
+        TaskFiles files = new TaskFiles(new SchemeStorage(conf), staging);
+        long oldestTime = KafkaSettings.MAX_HISTORICAL_DAYS
+                .from(conf)
+                .map(age -> now.minus(age).toEpochMilli())
+                .orElse(0L);
+        for (int task = 0; task < tasks.size(); task++) {
+            files.assign(task, new TaskFiles.Assignment(tasks.get(task), oldestTime, layout));
+        }
+        List<String> diagnostics = runner.run(newJob(files, tasks), console);
+        List<Pulled> pulled = new ArrayList<>();
+        boolean unexplained = false;
+        for (int task = 0; task < tasks.size(); task++) {
+            Optional<TaskFiles.Manifest> manifest = files.manifest(task);
+            if (manifest.isPresent()) {
+                pulled.addAll(manifest.get().ranges());
+                continue;
+            }
+            Optional<String> failure = files.failure(task);
+            unexplained |= failure.isEmpty();
+            String trouble = failure.map(cause -> "its task failed: " + cause)
+                    .orElse("its task ended without a result; run with --verbose for Hadoop's log");
+            tasks.get(task).forEach(range -> pulled.add(Pulled.nothing(range.partition(), range.start(), trouble)));
+        }
+        if (unexplained) {
+            diagnostics.stream().limit(3).forEach(diagnostic -> console.error("Hadoop reports: " + diagnostic));
+        }
+        return pulled;
+    }
+
+    private Job newJob(TaskFiles files, List<List<Range>> tasks) throws IOException {
+        Job job = runner.newJob(JobSettings.NAME.from(conf));
+        job.setInputFormatClass(TaskInputFormat.class);
+        job.setMapperClass(PullMapper.class);
+        job.setOutputFormatClass(NullOutputFormat.class);
+        job.setNumReduceTasks(0);
+        job.getConfiguration().setInt(TaskInputFormat.TASKS_KEY, tasks.size());
+        // A task that fails must not take the others with it.
+        job.getConfiguration().setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 100);
+        files.announce(job.getConfiguration());
+        return job;
+    }
+}

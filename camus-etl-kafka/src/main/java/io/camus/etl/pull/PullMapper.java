@@ -1,0 +1,59 @@
+package io.camus.etl.pull;
+
+import io.camus.core.mapreduce.XmlSafe;
+import io.camus.etl.load.Workspace;
+import io.camus.etl.model.Counts;
+import io.camus.etl.model.Pulled;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.FloatWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Mapper;
+
+/** One attempt at one task. It writes only in its own directory, and publishes nothing. */
+public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWritable, NullWritable> {
+    @Override
+    public void run(Context context) throws IOException, InterruptedException {
+        Configuration conf = context.getConfiguration();
+        XmlSafe.decode(conf);
+        int task = ((TaskInputFormat.Split) context.getInputSplit()).task();
+        String attempt = context.getTaskAttemptID().toString();
+        TaskFiles files = TaskFiles.of(conf);
+        try {
+            // An earlier attempt may have finished just before it was given up for dead.
+            if (files.manifest(task).isEmpty()) {
+                files.offer(task, pull(files.assignment(task), new Path(files.directory(), attempt), context));
+            }
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            try {
+                files.reportFailure(task, attempt, e);
+            } catch (IOException unreported) {
+                e.addSuppressed(unreported);
+            }
+            throw e;
+        }
+    }
+
+    private static TaskFiles.Manifest pull(TaskFiles.Assignment assignment, Path directory, Context context)
+            throws IOException, InterruptedException {
+        try (Workspace workspace = new Workspace(context, directory, assignment.layout(), assignment.oldestTime());
+                Puller puller =
+                        new Puller(assignment.ranges(), workspace, context.getConfiguration(), System::nanoTime)) {
+            while (puller.step()) {
+                context.getCurrentValue().set(puller.progress());
+                context.nextKeyValue();
+            }
+            List<Pulled> pulled = puller.results();
+            workspace.sync(
+                    pulled.stream().flatMap(range -> range.files().stream()).toList());
+            Counts counts =
+                    pulled.stream().map(range -> range.covered().counts()).reduce(Counts.NONE, Counts::plus);
+            context.getCounter("total", "event-count").increment(counts.read());
+            context.getCounter("total", "data-read").increment(counts.bytes());
+            context.getCounter("total", "skip-old").increment(counts.tooOld());
+            return new TaskFiles.Manifest(pulled);
+        }
+    }
+}

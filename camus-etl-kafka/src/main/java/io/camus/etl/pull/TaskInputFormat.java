@@ -1,0 +1,102 @@
+package io.camus.etl.pull;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.io.FloatWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+
+/**
+ * One split for each task, holding only its number: the ranges are in the task's assignment, and the mapper reads Kafka
+ * itself. The reader's one value is the task's progress, which the mapper sets and Hadoop picks up.
+ */
+public final class TaskInputFormat extends InputFormat<NullWritable, FloatWritable> {
+    static final String TASKS_KEY = "camus.run.tasks";
+
+    @Override
+    public List<InputSplit> getSplits(JobContext context) {
+        return IntStream.range(0, context.getConfiguration().getInt(TASKS_KEY, 0))
+                .<InputSplit>mapToObj(Split::new)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    @Override
+    public RecordReader<NullWritable, FloatWritable> createRecordReader(InputSplit split, TaskAttemptContext context) {
+        return new ProgressReader();
+    }
+
+    /** The number of a task. */
+    public static final class Split extends InputSplit implements Writable {
+        private int task;
+
+        public Split() {}
+
+        Split(int task) {
+            this.task = task;
+        }
+
+        int task() {
+            return task;
+        }
+
+        @Override
+        public long getLength() {
+            return 0;
+        }
+
+        @Override
+        public String[] getLocations() {
+            return new String[0];
+        }
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeInt(task);
+        }
+
+        @Override
+        public void readFields(DataInput in) throws IOException {
+            task = in.readInt();
+        }
+    }
+
+    private static final class ProgressReader extends RecordReader<NullWritable, FloatWritable> {
+        private final FloatWritable progress = new FloatWritable();
+
+        @Override
+        public void initialize(InputSplit split, TaskAttemptContext context) {}
+
+        @Override
+        public boolean nextKeyValue() {
+            return false;
+        }
+
+        @Override
+        public NullWritable getCurrentKey() {
+            return NullWritable.get();
+        }
+
+        @Override
+        public FloatWritable getCurrentValue() {
+            return progress;
+        }
+
+        @Override
+        public float getProgress() {
+            return progress.get();
+        }
+
+        @Override
+        public void close() {}
+    }
+}

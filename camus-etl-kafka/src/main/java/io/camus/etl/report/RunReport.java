@@ -1,0 +1,128 @@
+package io.camus.etl.report;
+
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Table;
+import io.camus.etl.commit.Transaction;
+import io.camus.etl.model.Counts;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Position;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.StagedFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The outcome of a run, for people and for scripts.
+ *
+ * @param commit the number of the newest commit
+ * @param failures what was held back, and why
+ * @param attention what was committed but needs a person's eye
+ */
+public record RunReport(
+        String run, long commit, List<TopicSummary> topics, List<String> failures, List<String> attention) {
+    /**
+     * One topic's part in a run.
+     *
+     * @param bytes the size of its data files
+     * @param lag the offsets left between its positions and the ends of its logs, as they were when the run began
+     */
+    public record TopicSummary(
+            String topic,
+            long records,
+            long bytes,
+            long files,
+            long quarantined,
+            long tooOld,
+            long tombstones,
+            long placedByKafkaTime,
+            long lag) {}
+
+    public static RunReport of(
+            String run, Transaction.Result result, Snapshot snapshot, List<Hold> holds, Tolerance tolerance) {
+        Map<String, Counts> counts = new HashMap<>();
+        result.details()
+                .ranges()
+                .forEach(range -> counts.merge(range.partition().topic(), range.counts(), Counts::plus));
+        Map<String, List<StagedFile>> data = result.details().files().stream()
+                .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                .collect(Collectors.groupingBy(file -> file.partition().topic()));
+        List<TopicSummary> topics = new ArrayList<>();
+        List<String> attention = new ArrayList<>(Findings.gaps(result.details().jumps()));
+        snapshot.topics().forEach((name, topic) -> {
+            Counts own = counts.getOrDefault(name, Counts.NONE);
+            List<StagedFile> files = data.getOrDefault(name, List.of());
+            long lag = topic.logs().entrySet().stream()
+                    .mapToLong(log -> Math.max(
+                            0,
+                            log.getValue().end()
+                                    - result.commit()
+                                            .position(new PartitionId(name, log.getKey()))
+                                            .map(Position::next)
+                                            .orElse(log.getValue().start())))
+                    .sum();
+            topics.add(new TopicSummary(
+                    name,
+                    own.written(),
+                    files.stream().mapToLong(StagedFile::size).sum(),
+                    files.size(),
+                    own.quarantined(),
+                    own.tooOld(),
+                    own.tombstones(),
+                    own.untimed(),
+                    lag));
+            tolerance.judge(name, own).ifPresent(attention::add);
+        });
+        return new RunReport(run, result.commit().number(), topics, Findings.holds(holds), attention);
+    }
+
+    public RunReport withAttention(List<String> more) {
+        return new RunReport(
+                run,
+                commit,
+                topics,
+                failures,
+                Stream.concat(attention.stream(), more.stream()).toList());
+    }
+
+    public ExitCode exitCode() {
+        return (failures.isEmpty() ? ExitCode.OK : ExitCode.FAILED)
+                .and(attention.isEmpty() ? ExitCode.OK : ExitCode.ATTENTION);
+    }
+
+    public String table() {
+        Table table = new Table("topic", "records", "bytes", "files", "quarantined", "skipped", "lag left");
+        topics.forEach(topic -> table.add(
+                topic.topic(),
+                topic.records(),
+                new Table.Bytes(topic.bytes()),
+                topic.files(),
+                topic.quarantined(),
+                topic.tooOld() + topic.tombstones(),
+                topic.lag()));
+        return table.toString();
+    }
+
+    /** What the table's figures leave unsaid. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        for (TopicSummary topic : topics) {
+            if (topic.tooOld() > 0) {
+                notes.add("%s: dropped %s older than kafka.max.historical.days."
+                        .formatted(topic.topic(), Table.count(topic.tooOld(), "record")));
+            }
+            if (topic.tombstones() > 0) {
+                notes.add("%s: skipped %s.".formatted(topic.topic(), Table.count(topic.tombstones(), "tombstone")));
+            }
+            if (topic.placedByKafkaTime() > 0) {
+                notes.add("%s: placed %s with no time field by Kafka timestamp (see camus.message.timestamp.field)."
+                        .formatted(topic.topic(), Table.count(topic.placedByKafkaTime(), "record")));
+            }
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,83 @@
+package io.camus.etl.settings;
+
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.Type;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** The job's state, its tasks and its plugins. */
+public final class JobSettings {
+    public static final Setting<Path> BASE = Setting.required(
+            "etl.execution.base.path",
+            Type.PATH,
+            "Where runs stage their files. It must be on the same volume as the destination.");
+    public static final Setting<Path> HISTORY =
+            Setting.required("etl.execution.history.path", Type.PATH, "Where the ledger lies. Each job needs its own.");
+    public static final Setting<Optional<Path>> QUARANTINE = Setting.optional(
+            "camus.quarantine.path",
+            Type.PATH,
+            "Where bad records are kept, by topic. If not set, `_quarantine` under the destination.");
+    public static final Setting<Integer> RETAINED_COMMITS =
+            Setting.of("camus.ledger.retained.commits", Type.integer(1), "100", "How many commits the ledger keeps.");
+    public static final Setting<Duration> LOCK_MAX_AGE = Setting.of(
+            "camus.lock.max.age.minutes",
+            Type.integer(0).map("integer", Duration::ofMinutes),
+            "360",
+            "A run that finds the lock held for longer than this exits 1 instead of 75.");
+    public static final SettingGroup STATE =
+            SettingGroup.of("State", BASE, HISTORY, QUARANTINE, RETAINED_COMMITS, LOCK_MAX_AGE);
+
+    public static final Setting<String> NAME =
+            Setting.of("camus.job.name", Type.TEXT, "Camus Job", "The name of the MapReduce job.");
+    public static final Setting<Integer> MAX_TASKS = Setting.of(
+            "mapred.map.tasks",
+            Type.integer(1),
+            "30",
+            "The most map tasks in a run. The local runner uses at most one per core.");
+    public static final Setting<Long> MIN_TASK_BYTES = Setting.of(
+            "camus.task.min.bytes",
+            Type.number(1, Long.MAX_VALUE),
+            "67108864",
+            "A run gets one task for each such amount of estimated data.");
+    public static final Setting<Integer> MAX_OPEN_FILES = Setting.of(
+            "camus.task.max.open.files",
+            Type.integer(1),
+            "64",
+            "The most data files that a task has open. Records for further files wait on local disk.");
+    public static final Setting<Long> WRITER_MEMORY = Setting.of(
+            "camus.task.writer.memory.bytes",
+            Type.number(1 << 20, Long.MAX_VALUE),
+            "67108864",
+            "The memory that a task's open files may hold together.");
+    public static final SettingGroup TASKS =
+            SettingGroup.of("Tasks", NAME, MAX_TASKS, MIN_TASK_BYTES, MAX_OPEN_FILES, WRITER_MEMORY);
+
+    public static final Setting<String> DECODER = Setting.of(
+                    "camus.message.decoder.class",
+                    Type.CLASS,
+                    "io.confluent.camus.etl.kafka.coders.AvroMessageDecoder",
+                    "The `MessageDecoder`.")
+            .perTopic();
+    public static final Setting<String> WRITER = Setting.of(
+                    "etl.record.writer.provider.class",
+                    Type.CLASS,
+                    "com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider",
+                    "The `RecordWriterProvider`.")
+            .perTopic();
+    public static final Setting<String> PARTITIONER = Setting.of(
+                    "etl.partitioner.class",
+                    Type.CLASS,
+                    "com.linkedin.camus.etl.kafka.partitioner.DefaultPartitioner",
+                    "The `Partitioner`.")
+            .perTopic();
+    public static final Setting<String> ALLOCATOR = Setting.of(
+            "camus.work.allocator.class",
+            Type.CLASS,
+            "com.linkedin.camus.workallocater.BaseAllocator",
+            "The `WorkAllocator`.");
+    public static final SettingGroup PLUGINS = SettingGroup.of("Plugins", DECODER, WRITER, PARTITIONER, ALLOCATOR);
+
+    private JobSettings() {}
+}

@@ -1,0 +1,77 @@
+package io.camus.etl.settings;
+
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.Type;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Where to read, and how much. */
+public final class KafkaSettings {
+    private static final Type<List<String>> ADDRESSES = Type.LIST.map("host:port list", addresses -> {
+        if (addresses.isEmpty()
+                || !addresses.stream().allMatch(address -> address.matches("(\\w+://)?[\\w.%\\[\\]:-]+:\\d{1,5}"))) {
+            throw new IllegalArgumentException("expected host:port, or several separated by commas");
+        }
+        return addresses;
+    });
+
+    public static final Setting<List<String>> BROKERS =
+            Setting.required("kafka.brokers", ADDRESSES, "Some of the cluster's brokers, as `host:port,host:port`.");
+    public static final Setting<String> CLIENT_NAME =
+            Setting.of("kafka.client.name", Type.TEXT, "camus", "The client id that the brokers see.");
+    public static final Setting<List<Pattern>> WHITELIST = Setting.of(
+            "kafka.whitelist.topics",
+            Type.PATTERNS,
+            "",
+            "The topics to load; a pattern must match the whole name. Empty means all. Kafka's and the registry's internal topics are loaded only if named exactly.");
+    public static final Setting<List<Pattern>> BLACKLIST =
+            Setting.of("kafka.blacklist.topics", Type.PATTERNS, "", "Topics to leave out, even if whitelisted.");
+    public static final Setting<Boolean> MOVE_TO_EARLIEST = Setting.of(
+            "kafka.move.to.earliest.offset",
+            Type.BOOLEAN,
+            "true",
+            "When the log has moved from under the saved offset: true records the gap and loads what Kafka still has; false holds the partition.");
+    public static final Setting<Optional<Duration>> MAX_PULL_HOURS = Setting.of(
+            "kafka.max.pull.hrs",
+            Type.limit(Duration.ofHours(1)),
+            "-1",
+            "A partition stops for this run after the first record that is this many hours later than its first. -1: no limit.");
+    public static final Setting<Optional<Duration>> MAX_PULL_MINUTES = Setting.of(
+            "kafka.max.pull.minutes.per.task",
+            Type.limit(Duration.ofMinutes(1)),
+            "-1",
+            "A task stops reading after this many minutes. -1: no limit.");
+    public static final Setting<Optional<Duration>> MAX_HISTORICAL_DAYS = Setting.of(
+            "kafka.max.historical.days",
+            Type.limit(Duration.ofDays(1)),
+            "-1",
+            "Records whose event time is more days ago than this are dropped, and counted as skipped. -1: keep all.");
+    public static final Setting<Integer> FETCH_BYTES = Setting.of(
+            "kafka.fetch.buffer.size",
+            Type.integer(1),
+            "1048576",
+            "Bytes per partition and fetch. Larger records still arrive.");
+    public static final Setting<Duration> TIMEOUT = Setting.of(
+            "kafka.timeout.value",
+            Type.integer(100).map("integer", Duration::ofMillis),
+            "30000",
+            "Milliseconds to wait for a broker before a partition is held, or the run fails.");
+
+    public static final SettingGroup GROUP = SettingGroup.of(
+            "Kafka",
+            BROKERS,
+            CLIENT_NAME,
+            WHITELIST,
+            BLACKLIST,
+            MOVE_TO_EARLIEST,
+            MAX_PULL_HOURS,
+            MAX_PULL_MINUTES,
+            MAX_HISTORICAL_DAYS,
+            FETCH_BYTES,
+            TIMEOUT);
+
+    private KafkaSettings() {}
+}

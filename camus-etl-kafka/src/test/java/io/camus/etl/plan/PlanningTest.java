@@ -1,0 +1,133 @@
+package io.camus.etl.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.core.settings.Type;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Jump;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Plan;
+import io.camus.etl.model.Position;
+import io.camus.etl.model.Range;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.TopicState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlanningTest {
+    private static final PartitionId FIRST = new PartitionId("a", 0);
+
+    private static Snapshot snapshot(String id, long... ends) {
+        SortedMap<Integer, Snapshot.Log> logs = new TreeMap<>();
+        for (long end : ends) {
+            logs.put(logs.size(), new Snapshot.Log(1, "broker:9092", 0, 10, end, end + 5));
+        }
+        return new Snapshot(
+                "cluster", new TreeMap<>(Map.of("a", new Snapshot.Topic(id, ends.length, logs))), List.of());
+    }
+
+    private static Commit at(long next) {
+        TopicState state = new TopicState("id", new TreeMap<>(Map.of(0, Position.at(next))));
+        return new Commit(
+                1,
+                "run",
+                "",
+                Commit.Kind.LOAD,
+                0,
+                "cluster",
+                new TreeMap<>(Map.of("a", state, "absent", state)),
+                List.of(),
+                List.of());
+    }
+
+    private static Plan plan(Commit last, Snapshot snapshot) {
+        return new Planner(Planner.OnMovedLog.RECORD_GAP, 7).plan(last, snapshot, Map.of());
+    }
+
+    @Test
+    void aRangeEndsWhereTheFirstOpenTransactionBeginsAndAbsentTopicsKeepTheirPositions() {
+        Plan plan = plan(at(20), snapshot("id", 50));
+
+        assertThat(plan.ranges()).containsExactly(new Range(FIRST, Position.at(20), 50, 1, 0));
+        assertThat(plan.topics()).isEqualTo(at(20).topics());
+    }
+
+    @Test
+    void aNewTopicBeginsAtItsLogStartWithNoGap() {
+        Plan plan = plan(Commit.ORIGIN, snapshot("id", 50));
+
+        assertThat(plan.ranges()).extracting(Range::start).containsExactly(10L);
+        assertThat(plan.jumps()).isEmpty();
+    }
+
+    @Test
+    void everyMoveOfTheLogIsARecordedJump() {
+        assertThat(plan(at(4), snapshot("id", 50)).jumps())
+                .containsExactly(new Jump(FIRST, Jump.Reason.EXPIRED, 4, 10, 7));
+        assertThat(plan(at(99), snapshot("id", 50)).jumps())
+                .containsExactly(new Jump(FIRST, Jump.Reason.TRUNCATED, 99, 55, 7));
+        assertThat(plan(at(20), snapshot("new", 50)).jumps())
+                .containsExactly(
+                        new Jump(FIRST, Jump.Reason.RECREATED, 20, 0, 7),
+                        new Jump(FIRST, Jump.Reason.EXPIRED, 0, 10, 7));
+    }
+
+    @Test
+    void tasksAreBalancedAndCoverEveryOffsetOnce() throws IOException {
+        Configuration conf = new JobConf();
+        conf.set("mapreduce.framework.name", "yarn");
+        conf.setInt("mapred.map.tasks", 10);
+        Snapshot snapshot = snapshot("id", 9_000_010, 250_010, 250_010, 250_010, 250_010);
+
+        List<List<Range>> tasks = Allocation.of(plan(Commit.ORIGIN, snapshot), snapshot, conf);
+
+        assertThat(tasks)
+                .hasSize(10)
+                .allSatisfy(task -> assertThat(task.stream()
+                                .mapToLong(range -> range.end() - range.start())
+                                .sum())
+                        .isEqualTo(1_000_000));
+        assertThat(tasks.stream()
+                        .flatMap(List::stream)
+                        .filter(range -> range.partition().equals(FIRST))
+                        .map(Range::start)
+                        .sorted())
+                .containsExactlyElementsOf(LongStream.range(0, 9)
+                        .mapToObj(piece -> 10 + piece * 1_000_000)
+                        .toList());
+    }
+
+    @Test
+    void theHourLimitKeepsAPartitionInOnePiece() throws IOException {
+        Configuration conf = new JobConf();
+        conf.set("kafka.max.pull.hrs", "1");
+        Snapshot snapshot = snapshot("id", 9_000_000);
+
+        assertThat(Allocation.of(plan(Commit.ORIGIN, snapshot), snapshot, conf))
+                .singleElement()
+                .satisfies(task -> assertThat(task).hasSize(1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', clicks, true",
+        "'', __consumer_offsets, false",
+        ".*, _schemas, false",
+        "_schemas, _schemas, true",
+        "click, clicks, false",
+        "'a, cl.{1,4}', clicks, true"
+    })
+    void patternsMatchWholeNamesAndInternalTopicsMustBeNamed(String whitelist, String topic, boolean selected) {
+        assertThat(new TopicFilter(Type.PATTERNS.parser().apply(whitelist), List.of()).test(topic))
+                .isEqualTo(selected);
+    }
+}

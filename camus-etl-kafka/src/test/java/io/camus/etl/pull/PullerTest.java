@@ -1,0 +1,56 @@
+package io.camus.etl.pull;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.etl.TestJob;
+import io.camus.etl.load.Workspace;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Position;
+import io.camus.etl.model.Range;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.settings.Layout;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PullerTest {
+    @Test
+    void atItsTimeLimitATaskKeepsWhatItHasReadAndReadsNoMore(@TempDir java.nio.file.Path root) throws Exception {
+        TestJob job = new TestJob(root).set("kafka.max.pull.minutes.per.task", 2);
+        PartitionId partition = new PartitionId(job.topic("a", 1), 0);
+        job.produce(partition.topic(), 0, 5000);
+        Configuration conf = new JobConf();
+        job.settings.forEach((key, value) -> conf.set((String) key, (String) value));
+        AtomicLong nanos = new AtomicLong();
+
+        try (Workspace workspace = new Workspace(
+                        new TaskAttemptContextImpl(conf, new TaskAttemptID()),
+                        new Path(root.resolve("attempt").toUri()),
+                        Layout.of(conf),
+                        0);
+                Puller puller = new Puller(
+                        List.of(new Range(partition, Position.at(0), 5000, 1, 0)), workspace, conf, nanos::get)) {
+            while (puller.progress() == 0) {
+                assertThat(puller.step()).isTrue();
+            }
+            nanos.set(Duration.ofMinutes(2).toNanos());
+
+            assertThat(puller.step()).isFalse();
+            assertThat(puller.results()).singleElement().satisfies(pulled -> {
+                assertThat(pulled.trouble()).isEmpty();
+                assertThat(pulled.covered().end())
+                        .isBetween(1L, 4999L)
+                        .isEqualTo(pulled.files().stream()
+                                .mapToLong(StagedFile::records)
+                                .sum());
+            });
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.camus.etl.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.core.settings.Problems;
+import io.camus.core.settings.PropertiesFile;
+import io.camus.etl.load.PluginClasses;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.junit.jupiter.api.Test;
+
+class ReferenceTest {
+    private static final String GENERATED =
+            "<!-- Generated from the settings. To update: mvn test -Dtest=ReferenceTest -Dreference.update -->\n";
+
+    @Test
+    void theReferencePageIsWhatTheSettingsSay() throws IOException {
+        Path page = Path.of("../docs/configuration.md");
+        String text = Files.readString(page);
+        String current = text.substring(0, text.indexOf(GENERATED)) + GENERATED + LoadCatalog.CATALOG.reference();
+        if (System.getProperty("reference.update") != null) {
+            Files.writeString(page, current);
+        }
+        assertThat(page).content(UTF_8).isEqualTo(current);
+    }
+
+    @Test
+    void theSampleFileIsValidAlsoWithEveryCommentedSettingSwitchedOn() throws IOException {
+        String sample = Files.readString(Path.of("../conf/camus.properties"));
+        for (String text : List.of(sample, sample.replaceAll("(?m)^#(?=[a-z])", ""))) {
+            Map<String, String> entries = PropertiesFile.parse(text.getBytes(UTF_8), "sample");
+            Configuration conf = new JobConf();
+            entries.forEach(conf::set);
+            Problems problems = new Problems();
+
+            LoadCatalog.CATALOG.validate(conf, problems);
+            PluginClasses.find(LoadCatalog.CATALOG.forTopic(conf, "app_logs"), problems);
+
+            assertThat(problems.all()).isEmpty();
+            assertThat(LoadCatalog.CATALOG.warnings(entries.keySet())).isEmpty();
+        }
+    }
+}
