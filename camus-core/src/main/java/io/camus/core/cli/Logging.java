@@ -13,15 +13,17 @@ public final class Logging {
 
     /** Plugins' warnings are shown. Hadoop's and Kafka's are not: what matters in them reaches our own errors. */
     public static void configure(List<String> args) {
-        LogManager.resetConfiguration();
+        boolean verbose = args.contains("--verbose");
+        // A reset leaves DEBUG on, at which the job's class loader logs each class it loads. So these two load first.
+        Level level = verbose ? Level.INFO : Level.WARN;
         Logger root = Logger.getRootLogger();
-        if (args.contains("--verbose")) {
+        LogManager.resetConfiguration();
+        root.setLevel(level);
+        if (verbose) {
             root.addAppender(new ConsoleAppender(
                     new PatternLayout("%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
-            root.setLevel(Level.INFO);
         } else {
             root.addAppender(new ConsoleAppender(new PatternLayout("%p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
-            root.setLevel(Level.WARN);
             for (String library :
                     List.of("org.apache.hadoop", "org.apache.kafka", "org.apache.zookeeper", "org.apache.avro")) {
                 Logger.getLogger(library).setLevel(Level.OFF);
