@@ -105,7 +105,7 @@
         <artifactId>joda-time</artifactId>
         <version>2.14.0</version>
       </dependency>
-      <!-- Hadoop's own old versions of these three would otherwise be the ones we bundle. -->
+      <!-- Hadoop's own old versions of these four would otherwise be the ones we bundle. -->
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
@@ -115,6 +115,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
         <version>3.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.19.0</version>
       </dependency>
       <dependency>
         <groupId>commons-io</groupId>
@@ -185,6 +190,18 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
         </plugin>
@@ -208,6 +225,39 @@
   </build>
 
   <profiles>
+    <!-- Entry classes lie in src/main/java8, so that an old JVM gets far enough to say that it is too old. -->
+    <profile>
+      <id>entry-classes</id>
+      <activation>
+        <file>
+          <exists>src/main/java8</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>entry-classes</id>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <release>8</release>
+                  <compileSourceRoots>
+                    <compileSourceRoot>${project.basedir}/src/main/java8</compileSourceRoot>
+                  </compileSourceRoots>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xlint:-options</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
