@@ -1,0 +1,53 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A directory that runs on any machine with Java 17. The broker is on the class path of the demo only. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>standalone</id>
+  <formats>
+    <format>dir</format>
+  </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <files>
+    <file>
+      <source>../bin/camus</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+    <file>
+      <source>${project.build.directory}/${project.build.finalName}-command.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+  <dependencySets>
+    <dependencySet>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>lib</outputDirectory>
+    </dependencySet>
+    <dependencySet>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <excludes>
+        <exclude>io.camus:camus-testkit</exclude>
+      </excludes>
+      <outputDirectory>lib</outputDirectory>
+    </dependencySet>
+    <dependencySet>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <includes>
+        <include>io.camus:camus-testkit</include>
+      </includes>
+      <!-- Large, and in lib already. -->
+      <excludes>
+        <exclude>org.apache.kafka:kafka-clients</exclude>
+        <exclude>com.github.luben:zstd-jni</exclude>
+        <exclude>org.xerial.snappy:snappy-java</exclude>
+      </excludes>
+      <outputDirectory>lib/demo</outputDirectory>
+    </dependencySet>
+  </dependencySets>
+</assembly>

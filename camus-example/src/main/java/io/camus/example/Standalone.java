@@ -1,0 +1,59 @@
+package io.camus.example;
+
+import io.camus.core.ExitCode;
+import io.camus.etl.cli.LoadTool;
+import io.camus.example.demo.Demo;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.util.VersionInfo;
+
+/** Runs Camus's commands in this process, on Hadoop's local runner. */
+public final class Standalone {
+    private static final String HELP = """
+
+            On this machine only:
+              camus demo         load sample topics from an embedded Kafka into target/demo
+              camus --version    show the versions of Camus, Hadoop and Java
+
+            Environment: JAVA_HOME, HADOOP_CONF_DIR (to reach HDFS), CAMUS_OPTS (JVM options)
+            """;
+
+    private Standalone() {}
+
+    public static void main(String[] args) {
+        LoadTool.configureLogging(args);
+        System.exit(run(List.of(args)));
+    }
+
+    private static int run(List<String> args) {
+        return switch (args.isEmpty() ? "" : args.get(0)) {
+            case "" -> help(ExitCode.USAGE);
+            case "help", "--help", "-h" -> help(ExitCode.OK);
+            case "version", "--version" -> version();
+            case "demo" -> Demo.run(args.subList(1, args.size())).status();
+            default -> load(args);
+        };
+    }
+
+    private static int help(ExitCode code) {
+        load(List.of("--help"));
+        System.out.print(HELP);
+        return code.status();
+    }
+
+    private static int version() {
+        System.out.println("Camus " + Standalone.class.getPackage().getImplementationVersion() + " (Hadoop "
+                + VersionInfo.getVersion() + ", Java " + System.getProperty("java.version") + ")");
+        return ExitCode.OK.status();
+    }
+
+    private static int load(List<String> args) {
+        List<String> local = new ArrayList<>(args);
+        // The last -D wins over a cluster's files. With no option at all, the tool is left to say that it needs some.
+        if (args.stream().anyMatch(arg -> arg.startsWith("-"))) {
+            local.add("-D" + MRConfig.FRAMEWORK_NAME + "=" + MRConfig.LOCAL_FRAMEWORK_NAME);
+        }
+        return new LoadTool().run(local.toArray(String[]::new));
+    }
+}
