@@ -1,0 +1,102 @@
+package io.camus.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.example.fixture.Built;
+import io.camus.example.fixture.Child;
+import io.camus.example.fixture.Feed;
+import io.camus.example.fixture.HadoopCluster;
+import io.camus.example.fixture.SharedServers;
+import io.camus.testkit.EmbeddedKafka;
+import io.camus.testkit.EmbeddedRegistry;
+import io.camus.testkit.Output;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code bin/camus}, started from a directory other than the checkout. */
+@ExtendWith(SharedServers.class)
+class CommandIT {
+    @TempDir
+    Path directory;
+
+    @Test
+    void theDemoLeavesTheSameRecordsEachTimeItRuns() throws Exception {
+        Path demo = Built.CHECKOUT.resolve("target/demo");
+        for (int run = 0; run < 2; run++) {
+            Child.Result result =
+                    Child.run(Child.command(directory, Built.SCRIPT, "demo")).assertCode(0);
+
+            assertThat(result.out()).contains("page_views/hourly/", "14,400", "exactly once");
+            assertThat(result.err()).doesNotContain("INFO", "WARN", "ERROR", "SLF4J", "building");
+            assertThat(Output.avroRecords(demo.resolve("data/page_views"))).hasSize(14_400);
+            assertThat(Output.lines(demo.resolve("data/orders"))).hasSize(2_880);
+        }
+        assertThat(demo.resolve("camus.properties")).content().contains("kafka.brokers=127.0.0.1:");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void loadsWithAPluginThroughASymlinkUnderAPathWithASpace(EmbeddedKafka kafka, EmbeddedRegistry registry)
+            throws Exception {
+        Path home = Files.createDirectories(directory.resolve("my loads"));
+        Path link = Files.createSymbolicLink(
+                home.resolve("camus"), home.toRealPath().relativize(Built.SCRIPT));
+        Feed log = Feed.accessLog(kafka, "command_log");
+        log.produce(200);
+        Feed.settings(home, kafka, registry, home, """
+                kafka.whitelist.topics=command_log
+                camus.message.decoder.class=io.camus.example.plugins.AccessLogDecoder
+                """);
+
+        Child.Result without = Child.run(Child.command(home, link, "run", "-P", "camus.properties"));
+        assertThat(without.assertCode(2).err()).contains("AccessLogDecoder", "-libjars");
+
+        Child.run(Child.command(home, link, "run", "-P", "camus.properties", "-libjars", Built.PLUGINS_JAR))
+                .assertCode(0);
+        log.assertLoadedOnce(FileSystem.getLocal(new Configuration()), home);
+    }
+
+    @Test
+    void writesToTheHdfsOfHadoopConfDirWithoutUsingItsYarn(
+            EmbeddedKafka kafka, EmbeddedRegistry registry, HadoopCluster cluster) throws Exception {
+        Feed views = Feed.avro(kafka, registry, "command_views");
+        views.produce(200);
+        Path settings = Feed.settings(directory, kafka, registry, "/command", """
+                camus.job.name=standalone
+                kafka.whitelist.topics=command_views
+                mapreduce.framework.name=yarn
+                """);
+        ProcessBuilder run = Child.command(directory, Built.STANDALONE.resolve("bin/camus"), "run", "-P", settings);
+        run.environment().put("HADOOP_CONF_DIR", cluster.confDirectory().toString());
+
+        Child.run(run).assertCode(0);
+
+        views.assertLoadedOnce(cluster.fs(), "/command");
+        assertThat(cluster.applications("standalone")).isEmpty();
+    }
+
+    @Test
+    void itsClassPathHoldsOneVersionOfEachLibrary() {
+        assertThat(Built.STANDALONE.resolve("lib").toFile().list())
+                .extracting(name -> name.replaceFirst("-\\d+(\\.\\d+)*", ""))
+                .contains("avro.jar")
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void tellsItsVersionAndItsCommands() throws Exception {
+        assertThat(Child.run(Child.command(directory, Built.SCRIPT, "--version"))
+                        .assertCode(0)
+                        .out())
+                .startsWith("Camus " + Built.VERSION + " (Hadoop 3.");
+        assertThat(Child.run(Child.command(directory, Built.SCRIPT))
+                        .assertCode(2)
+                        .out())
+                .contains("demo", "-P FILE");
+    }
+}

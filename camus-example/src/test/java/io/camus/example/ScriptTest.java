@@ -1,0 +1,137 @@
+package io.camus.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.example.fixture.Built;
+import io.camus.example.fixture.Child;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The decisions of {@code bin/camus}, in a tiny checkout whose java and mvn only report that they were called. */
+class ScriptTest {
+    @TempDir
+    Path directory;
+
+    private Path checkout;
+    private Path source;
+
+    @BeforeEach
+    void layOut() throws IOException {
+        checkout = directory.resolve("my checkout");
+        program(checkout.resolve("bin/camus"), Files.readString(Built.SCRIPT));
+        source = write(checkout.resolve("camus-example/src/main/A.java"), "");
+        write(checkout.resolve("camus-example/pom.xml"), "");
+        write(checkout.resolve("pom.xml"), "");
+        write(directory.resolve("jdk/release"), "JAVA_VERSION=\"17.0.1\"\n");
+        program(directory.resolve("jdk/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"pid $$\" \"$@\"\n");
+        program(directory.resolve("tools/mvn"), """
+                #!/bin/sh
+                echo "maven ran"
+                mkdir -p camus-example/target/standalone/lib
+                touch camus-example/target/camus-example-1.0.0-plugins.jar camus-example/target/camus-example-1.0.0.jar
+                """);
+    }
+
+    @Test
+    void buildsOnceAndKeepsTheBuildOffStandardOutput() throws Exception {
+        Child.Result first = Child.run(camus()).assertCode(0);
+
+        assertThat(first.err()).contains("maven ran");
+        assertThat(first.out()).doesNotContain("maven ran");
+        assertThat(Child.run(camus()).assertCode(0).err()).isEmpty();
+    }
+
+    @Test
+    void buildsAgainWhenASourceIsNewer() throws Exception {
+        Child.run(camus()).assertCode(0);
+        FileTime built = Files.getLastModifiedTime(checkout.resolve("camus-example/target/camus-example-1.0.0.jar"));
+        Files.setLastModifiedTime(source, FileTime.from(built.toInstant().plusSeconds(2)));
+
+        assertThat(Child.run(camus()).assertCode(0).err()).contains("maven ran");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void twoCommandsAtOnceShareOneBuild() throws Exception {
+        Path mvn = directory.resolve("tools/mvn");
+        program(mvn, Files.readString(mvn).replace("mkdir", "sleep 1\nmkdir"));
+
+        try (Child one = Child.start(camus());
+                Child other = Child.start(camus())) {
+            assertThat(one.await().assertCode(0).err()
+                            + other.await().assertCode(0).err())
+                    .containsOnlyOnce("maven ran");
+        }
+    }
+
+    @Test
+    void runsNothingAfterAFailedBuild() throws Exception {
+        program(directory.resolve("tools/mvn"), "#!/bin/sh\nexit 1\n");
+
+        Child.Result result = Child.run(camus()).assertCode(1);
+
+        assertThat(result.err()).contains("the build failed");
+        assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void becomesJavaAndPassesArgumentsUntouched() throws Exception {
+        ProcessBuilder command = camus("run", "-D", "a=two words * $HOME");
+        command.environment().put("CAMUS_OPTS", "-Xmx1g -XX:+UseG1GC");
+
+        try (Child child = Child.start(command)) {
+            assertThat(child.await().assertCode(0).out().lines())
+                    .startsWith("pid " + child.process().pid())
+                    .contains("-Xmx1g", "-XX:+UseG1GC")
+                    .doesNotContain("-XX:+UseParallelGC")
+                    .endsWith("run", "-D", "a=two words * $HOME");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.8.0_402,8", "11.0.22,11"})
+    void saysInWordsThatJavaIsTooOld(String version, int feature) throws Exception {
+        write(directory.resolve("jdk/release"), "JAVA_VERSION=\"" + version + "\"\n");
+
+        assertThat(Child.run(camus()).assertCode(2).err()).contains("Java 17 is needed", "is Java " + feature + ".");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JAVA_HOME", "HADOOP_CONF_DIR"})
+    void namesAVariableThatPointsNowhere(String variable) throws Exception {
+        ProcessBuilder command = camus("run");
+        command.environment().put(variable, directory.resolve("absent").toString());
+
+        assertThat(Child.run(command).assertCode(2).err()).contains(variable + " is " + directory.resolve("absent"));
+    }
+
+    private ProcessBuilder camus(String... args) {
+        ProcessBuilder command = Child.command(directory, checkout.resolve("bin/camus"));
+        command.command().addAll(List.of(args));
+        command.environment().put("JAVA_HOME", directory.resolve("jdk").toString());
+        command.environment().put("PATH", directory.resolve("tools") + File.pathSeparator + System.getenv("PATH"));
+        return command;
+    }
+
+    private static Path write(Path file, String text) throws IOException {
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, text);
+    }
+
+    private static void program(Path file, String text) throws IOException {
+        Files.setPosixFilePermissions(write(file, text), PosixFilePermissions.fromString("rwx------"));
+    }
+}

@@ -1,0 +1,136 @@
+package io.camus.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.example.fixture.BrokenWriterProvider;
+import io.camus.example.fixture.Built;
+import io.camus.example.fixture.Child;
+import io.camus.example.fixture.Feed;
+import io.camus.example.fixture.HadoopCluster;
+import io.camus.example.fixture.SharedServers;
+import io.camus.testkit.EmbeddedKafka;
+import io.camus.testkit.EmbeddedRegistry;
+import io.camus.testkit.Output;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The job jar as {@code hadoop jar} starts it, on HDFS and in YARN containers. */
+@ExtendWith(SharedServers.class)
+class YarnIT {
+    private final EmbeddedKafka kafka;
+    private final EmbeddedRegistry registry;
+    private final HadoopCluster cluster;
+
+    @TempDir
+    Path directory;
+
+    YarnIT(EmbeddedKafka kafka, EmbeddedRegistry registry, HadoopCluster cluster) {
+        this.kafka = kafka;
+        this.registry = registry;
+        this.cluster = cluster;
+    }
+
+    @Test
+    void theseTestsMeetLibrariesThatClashWithOurs() throws IOException {
+        List<String> ours = List.of(Built.STANDALONE.resolve("lib").toFile().list());
+        List<String> hadoops = Stream.of(Built.hadoopClassPath().split(File.pathSeparator))
+                .map(jar -> new File(jar).getName())
+                .filter(name -> name.matches("(avro|jackson-databind|commons-cli)-\\d.*"))
+                .toList();
+
+        assertThat(hadoops).hasSize(3).doesNotContainAnyElementsOf(ours);
+    }
+
+    @Test
+    void loadsZstdAvroAndAPluginsTopicAndThenOnlyWhatIsNew() throws Exception {
+        Feed views = Feed.avro(kafka, registry, "yarn_views");
+        Feed log = Feed.accessLog(kafka, "yarn_log");
+        Path settings = Feed.settings(directory, kafka, registry, "/loads", """
+                camus.job.name=loads
+                kafka.whitelist.topics=yarn_views,yarn_log
+                mapred.output.compress=true
+                etl.output.codec=zstd
+                camus.message.decoder.class.yarn_log=io.camus.example.plugins.AccessLogDecoder
+                """);
+        ProcessBuilder run = cluster.hadoopJar(directory, "-libjars", Built.PLUGINS_JAR, "-P", settings);
+        var data = new org.apache.hadoop.fs.Path("/loads/data");
+
+        views.produce(150);
+        log.produce(100);
+        Child.Result first = Child.run(run).assertCode(0);
+
+        views.assertLoadedOnce(cluster.fs(), "/loads");
+        log.assertLoadedOnce(cluster.fs(), "/loads");
+        assertThat(first.err()).doesNotContain("DEBUG", "INFO", "WARN", "SLF4J");
+        var firstFiles = Output.files(cluster.fs(), data);
+        for (var file : firstFiles) {
+            try (var avro = new DataFileStream<>(cluster.fs().open(file), new GenericDatumReader<>())) {
+                assertThat(avro.getMetaString("avro.codec")).isEqualTo("zstandard");
+            }
+        }
+
+        views.produce(50);
+        Child.run(run).assertCode(0);
+
+        views.assertLoadedOnce(cluster.fs(), "/loads");
+        log.assertLoadedOnce(cluster.fs(), "/loads");
+        var secondFiles = Output.files(cluster.fs(), data);
+        assertThat(secondFiles).containsAll(firstFiles);
+
+        Child.run(run).assertCode(0);
+
+        assertThat(Output.files(cluster.fs(), data)).isEqualTo(secondFiles);
+        assertThat(cluster.applications("loads"))
+                .as("one application for each run that had work")
+                .hasSize(2)
+                .extracting(ApplicationReport::getFinalApplicationStatus)
+                .doesNotContain(FinalApplicationStatus.FAILED, FinalApplicationStatus.KILLED);
+    }
+
+    @Test
+    void theDriverPrintsTheRootCauseOfAFailureInATask() throws Exception {
+        Feed.avro(kafka, registry, "yarn_broken").produce(10);
+        Path settings = Feed.settings(directory, kafka, registry, "/broken", """
+                kafka.whitelist.topics=yarn_broken
+                mapreduce.map.maxattempts=1
+                """);
+
+        Child.Result result = Child.run(cluster.hadoopJar(
+                        directory,
+                        "-P",
+                        settings,
+                        "-Detl.record.writer.provider.class=" + BrokenWriterProvider.class.getName(),
+                        "-libjars",
+                        Built.pluginJar(BrokenWriterProvider.class, directory)))
+                .assertCode(1);
+
+        assertThat(result.err()).contains(BrokenWriterProvider.ROOT_CAUSE).doesNotContain("\tat ");
+        assertThat(Output.files(cluster.fs(), new org.apache.hadoop.fs.Path("/broken/data")))
+                .isEmpty();
+    }
+
+    @Test
+    void theDriverPrintsWhyAContainerDied() throws Exception {
+        Feed.avro(kafka, registry, "yarn_dead").produce(10);
+        Path settings = Feed.settings(directory, kafka, registry, "/dead", """
+                kafka.whitelist.topics=yarn_dead
+                mapreduce.map.maxattempts=1
+                mapreduce.map.java.opts=-XX:+NoSuchOption
+                """);
+
+        Child.Result result =
+                Child.run(cluster.hadoopJar(directory, "-P", settings)).assertCode(1);
+
+        assertThat(result.err()).contains("Unrecognized VM option 'NoSuchOption'");
+    }
+}
