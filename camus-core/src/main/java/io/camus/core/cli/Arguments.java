@@ -89,6 +89,15 @@ public final class Arguments {
         return Optional.ofNullable(line.getOptionValue(option));
     }
 
+    public Optional<Integer> number(String option) {
+        return value(option).map(text -> {
+            if (!text.matches("\\d{1,9}")) {
+                throw CamusException.usage("--" + option + " " + text + ": expected a whole number.");
+            }
+            return Integer.valueOf(text);
+        });
+    }
+
     /** The words that belong to no option. */
     public List<String> words() {
         return line.getArgList();

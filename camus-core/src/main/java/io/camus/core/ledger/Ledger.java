@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -102,20 +103,32 @@ public final class Ledger<C extends Numbered> {
                         + ". Nothing was changed. Going on from an older commit would repeat records: restore the file, or see \"A damaged commit\" in docs/operations.md.");
     }
 
-    /** The retained commits that lead up to {@code newest}, oldest first. */
-    public List<C> history(C newest) throws IOException {
+    /**
+     * The retained commits that lead up to {@code newest}, oldest first.
+     *
+     * @param damage is told if the chain ends for another reason than pruning
+     */
+    public List<C> history(C newest, Consumer<String> damage) throws IOException {
         Deque<C> chain = new ArrayDeque<>(List.of(newest));
         for (long number = newest.number() - 1; number > 0; number--) {
-            C commit;
             try {
-                commit = format.read(storage, file(number, COMMIT));
+                C commit = format.read(storage, file(number, COMMIT));
+                if (!commit.run().equals(chain.getFirst().parent())) {
+                    break;
+                }
+                chain.addFirst(commit);
             } catch (FileNotFoundException e) {
+                // Pruning goes oldest first, and leaves nothing older behind.
+                Listing listing = list();
+                if (listing.files().headMap(number).keySet().stream()
+                        .anyMatch(older -> listing.has(older, COMMIT) && listing.has(older, PUBLISHED))) {
+                    damage.accept(file(number, COMMIT) + " is missing, though older commits are there.");
+                }
+                break;
+            } catch (StoredJson.UnreadableException e) {
+                damage.accept(String.valueOf(e.getMessage()));
                 break;
             }
-            if (!commit.run().equals(chain.getFirst().parent())) {
-                break;
-            }
-            chain.addFirst(commit);
         }
         return List.copyOf(chain);
     }

@@ -54,7 +54,7 @@ class LedgerTest {
         ledger.pruneBefore(3);
 
         assertThat(ledger.commit(new Note(2, "stalled", "run1"))).isEqualTo(Ledger.Outcome.LOST);
-        assertThat(ledger.history(ledger.newest().orElseThrow().commit()))
+        assertThat(ledger.history(ledger.newest().orElseThrow().commit(), org.assertj.core.api.Assertions::fail))
                 .extracting(Note::run)
                 .containsExactly("run3", "run4");
     }

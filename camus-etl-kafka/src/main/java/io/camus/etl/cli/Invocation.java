@@ -10,6 +10,7 @@ import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
 import io.camus.etl.commit.LoadLedger;
 import io.camus.etl.commit.Transaction;
+import io.camus.etl.model.Commit;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
@@ -53,6 +54,11 @@ record Invocation(
 
     LoadLedger ledger() {
         return new LoadLedger(storage(), layout.ledger());
+    }
+
+    /** The newest commit, for a command that changes nothing. */
+    Commit last() throws IOException {
+        return ledger().last();
     }
 
     RunLock lock() throws IOException {

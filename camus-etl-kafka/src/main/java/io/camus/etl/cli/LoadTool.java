@@ -35,7 +35,8 @@ import org.apache.kafka.common.KafkaException;
 
 /** Runs one command of the load job, and turns whatever goes wrong into words and an exit code. */
 public final class LoadTool extends Configured implements Tool, Closeable {
-    private static final List<Command> COMMANDS = List.of(new RunCommand());
+    private static final List<Command> COMMANDS = List.of(
+            new RunCommand(), new PlanCommand(), new VerifyCommand(), new OffsetsCommand(), new ReplayCommand());
     /** Above that of the hook that closes Hadoop's file systems, so that this one runs first. */
     private static final int SHUTDOWN_PRIORITY = 50;
 

@@ -36,6 +36,8 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks a Kafka cluster about its topics and offsets, in a number of requests that does not grow with them. */
@@ -156,6 +158,20 @@ public final class Cluster implements AutoCloseable {
                     }
                 });
         return found;
+    }
+
+    /** Those of the topics from which Kafka may remove records that a later one has replaced. */
+    public Set<String> compacted(Set<String> topics) {
+        List<ConfigResource> resources = topics.stream()
+                .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
+                .toList();
+        return require(admin.describeConfigs(resources).all()).entrySet().stream()
+                .filter(topic -> topic.getValue()
+                        .get(TopicConfig.CLEANUP_POLICY_CONFIG)
+                        .value()
+                        .contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+                .map(topic -> topic.getKey().name())
+                .collect(Collectors.toSet());
     }
 
     private ListOffsetsResult offsets(List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel level) {

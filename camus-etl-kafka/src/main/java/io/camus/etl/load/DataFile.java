@@ -71,7 +71,8 @@ final class DataFile {
     void write(CamusWrapper<?> record, int size) throws IOException, InterruptedException {
         requireNonNull(writer).write(key, record);
         records++;
-        endOffset = key.getOffset();
+        firstOffset = Math.min(firstOffset, key.getBeginOffset());
+        endOffset = Math.max(endOffset, key.getOffset());
         lastUse = workspace.openFiles().tick();
         if (size > largestRecord) {
             long before = heldBytes();

@@ -3,6 +3,7 @@ package io.camus.etl.load;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
+import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.quarantine.QuarantineFormat;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
@@ -11,12 +12,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The quarantine file of one range, opened for its first bad record. */
-final class Rejects implements Closeable {
+public final class Rejects implements Closeable {
     private final Workspace workspace;
     private final PartitionId partition;
     private final int mostSamples;
@@ -34,7 +34,7 @@ final class Rejects implements Closeable {
         this.mostSamples = mostSamples;
     }
 
-    void add(RawRecord record, Rejection rejection) throws IOException {
+    public void add(RawRecord record, Rejection rejection) throws IOException {
         if (writer == null) {
             directory = workspace.newDirectory();
             writer = new QuarantineFormat.Writer(workspace.create(new Path(directory, "quarantine")));
@@ -49,11 +49,11 @@ final class Rejects implements Closeable {
         }
     }
 
-    long count() {
+    public long count() {
         return count;
     }
 
-    long unknownSchema() {
+    public long unknownSchema() {
         return unknownSchema;
     }
 
@@ -61,22 +61,13 @@ final class Rejects implements Closeable {
         return samples;
     }
 
-    Optional<StagedFile> finish() throws IOException {
+    public Optional<StagedFile> finish() throws IOException {
         close();
         if (directory == null) {
             return Optional.empty();
         }
         Storage.Entry file = workspace.fileIn(directory);
-        // The random part keeps the name apart from that of a file that this one replaces.
-        String name = "%d.%d.%d.%d.%s%s"
-                .formatted(
-                        partition.partition(),
-                        firstOffset,
-                        endOffset,
-                        count,
-                        UUID.randomUUID().toString().substring(0, 8),
-                        QuarantineFormat.EXTENSION);
-        Path path = new Path(new Path(workspace.layout().quarantine(), partition.topic()), name);
+        Path path = QuarantineFile.newPath(workspace.layout().quarantine(), partition, firstOffset, endOffset, count);
         return Optional.of(new StagedFile(
                 StagedFile.Kind.QUARANTINE,
                 partition,

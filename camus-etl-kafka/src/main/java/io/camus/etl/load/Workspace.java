@@ -61,9 +61,13 @@ public final class Workspace implements Closeable {
         return new RangeLoader(
                 topic.decoding(),
                 new Buckets(this, topic, key),
-                new Rejects(this, partition, rejectionsShown),
+                newRejects(partition),
                 new AuditTally(partition.topic(), auditBucket),
                 oldestTime);
+    }
+
+    public Rejects newRejects(PartitionId partition) {
+        return new Rejects(this, partition, rejectionsShown);
     }
 
     /** Makes files survive a power cut, which they must before a commit names them. */

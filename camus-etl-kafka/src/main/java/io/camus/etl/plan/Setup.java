@@ -47,10 +47,10 @@ public record Setup(Snapshot snapshot, Plan plan) {
         return !last.clusterId().isEmpty() && !last.clusterId().equals(snapshot.clusterId());
     }
 
-    private static void requireSameCluster(Commit last, Snapshot snapshot, Configuration conf) {
+    public static void requireSameCluster(Commit last, Snapshot snapshot, Configuration conf) {
         if (isAnotherCluster(last, snapshot)) {
             throw CamusException.failed(
-                    "%s=%s is cluster %s, but the saved offsets are those of cluster %s. Nothing was loaded. Correct the address or, if the topics have moved, choose where to go on with: offsets set --new-cluster"
+                    "%s=%s is cluster %s, but the saved offsets are those of cluster %s. Nothing was loaded. Correct the address or, if the topics have moved, choose where to go on with: offsets set --all --new-cluster --to WHERE"
                             .formatted(
                                     KafkaSettings.BROKERS.key(),
                                     String.join(",", KafkaSettings.BROKERS.from(conf)),

@@ -35,9 +35,12 @@ public final class Findings {
     }
 
     public static List<String> gaps(List<Jump> jumps) {
-        return jumps.stream()
-                .map(jump -> "Gap in " + jump.partition() + ": " + describe(jump))
-                .toList();
+        return jumps.stream().map(Findings::gap).toList();
+    }
+
+    public static String gap(Jump jump) {
+        return (jump.reason() == Jump.Reason.OPERATOR ? "Move in " : "Gap in ") + jump.partition() + ": "
+                + describe(jump);
     }
 
     private static String describe(Jump jump) {

@@ -1,0 +1,103 @@
+package io.camus.etl.cli;
+
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Console;
+import io.camus.core.cli.Table;
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.model.Range;
+import io.camus.etl.plan.Allocation;
+import io.camus.etl.plan.Setup;
+import io.camus.etl.report.Findings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.Option;
+import org.apache.hadoop.conf.Configuration;
+
+/** Shows what a run would do. */
+final class PlanCommand implements Command {
+    record Row(int task, String topic, int partition, long from, long to, long estimatedBytes) {}
+
+    record Shown(List<Row> ranges, List<String> gaps, List<String> held) {}
+
+    @Override
+    public String name() {
+        return "plan";
+    }
+
+    @Override
+    public String summary() {
+        return "show what a run would pull, and on which tasks";
+    }
+
+    @Override
+    public String help() {
+        return """
+                Usage: camus plan -P FILE [OPTIONS]
+
+                Shows the offsets that a run would pull now, and on which tasks. Changes nothing.
+
+                  --json          print the result as JSON
+                """;
+    }
+
+    @Override
+    public List<Option> options() {
+        return List.of(Command.flag("json"));
+    }
+
+    @Override
+    public ExitCode run(Invocation invocation) throws IOException {
+        Configuration conf = invocation.conf();
+        Setup setup;
+        try (Cluster cluster = new Cluster(conf)) {
+            setup = Setup.of(
+                    invocation.last(),
+                    List.of(),
+                    cluster,
+                    invocation.storage(),
+                    invocation.layout(),
+                    conf,
+                    invocation.clock().millis());
+        }
+        Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
+        List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
+        List<Row> rows = new ArrayList<>();
+        for (int task = 0; task < tasks.size(); task++) {
+            for (Range range : tasks.get(task)) {
+                rows.add(new Row(
+                        task,
+                        range.partition().topic(),
+                        range.partition().partition(),
+                        range.start(),
+                        range.end(),
+                        range.estimatedBytes()));
+            }
+        }
+        Shown shown = new Shown(
+                rows,
+                Findings.gaps(setup.plan().jumps()),
+                Findings.holds(setup.plan().holds()));
+        Console console = invocation.console();
+        if (invocation.arguments().has("json")) {
+            console.json(shown);
+        } else if (rows.isEmpty()) {
+            console.result("A run would pull nothing from "
+                    + Table.count(setup.snapshot().topics().size(), "topic") + ".");
+        } else {
+            Table table = new Table("task", "topic", "partition", "from", "to", "offsets", "estimated");
+            rows.forEach(row -> table.add(
+                    row.task(),
+                    row.topic(),
+                    row.partition(),
+                    row.from(),
+                    row.to(),
+                    row.to() - row.from(),
+                    new Table.Bytes(row.estimatedBytes())));
+            console.result(table.toString());
+        }
+        shown.gaps().forEach(console::warning);
+        shown.held().forEach(console::warning);
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,128 @@
+package io.camus.etl.cli;
+
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Console;
+import io.camus.core.cli.Table;
+import io.camus.core.storage.Parallel;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.report.Findings;
+import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.verify.Coverage;
+import io.camus.etl.verify.FileCheck;
+import io.camus.etl.verify.History;
+import io.camus.etl.verify.KafkaCheck;
+import io.camus.etl.verify.RecordCounter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.cli.Option;
+import org.apache.hadoop.conf.Configuration;
+
+/** Checks the promise for the retained commits. */
+final class VerifyCommand implements Command {
+    record Shown(long commits, long files, long records, List<String> notes, List<String> problems) {}
+
+    @Override
+    public String name() {
+        return "verify";
+    }
+
+    @Override
+    public String summary() {
+        return "check that nothing is missing or covered twice";
+    }
+
+    @Override
+    public String help() {
+        return """
+                Usage: camus verify -P FILE [OPTIONS]
+
+                Checks that the retained commits cover each partition with no hole or overlap, that their files
+                account for every record read, and that each file is there with its size. Changes nothing, and
+                exits 1 if anything is wrong.
+
+                  --deep          also read the files, and recount the records in Kafka
+                  --json          print the result as JSON
+                """;
+    }
+
+    @Override
+    public List<Option> options() {
+        return List.of(Command.flag("deep"), Command.flag("json"));
+    }
+
+    @Override
+    public ExitCode run(Invocation invocation) throws IOException {
+        Configuration conf = invocation.conf();
+        boolean deep = invocation.arguments().has("deep");
+        History history = History.read(invocation.ledger());
+        List<String> problems = new ArrayList<>(history.problems());
+        problems.addAll(Coverage.check(history.entries()));
+
+        Map<String, RecordCounter> counters = new ConcurrentHashMap<>();
+        FileCheck check = new FileCheck(
+                invocation.storage(),
+                deep ? FileCheck.Depth.CONTENT : FileCheck.Depth.SIZE,
+                topic -> counters.computeIfAbsent(
+                        topic, name -> RecordCounter.of(LoadCatalog.CATALOG.forTopic(conf, name))));
+        List<StagedFile> files = history.files();
+        List<FileCheck.Finding> findings = new Parallel(8).map(files, check::check);
+        findings.stream()
+                .filter(finding -> finding.state() == FileCheck.State.WRONG)
+                .forEach(finding -> problems.add(finding.problem()));
+
+        List<String> notes = new ArrayList<>();
+        note(notes, findings, FileCheck.State.STAGED, "Committed but still staged, for the next run to publish: ");
+        note(
+                notes,
+                findings,
+                FileCheck.State.UNCOUNTED,
+                "In a format whose records can't be counted, so checked by size alone: ");
+        history.entries()
+                .forEach(entry -> notes.addAll(Findings.gaps(entry.details().jumps())));
+        if (deep) {
+            KafkaCheck kafka = KafkaCheck.of(history, conf);
+            problems.addAll(kafka.problems());
+            notes.add("Recounted " + Table.count(kafka.recounted(), "record") + " in Kafka."
+                    + (kafka.gone() == 0
+                            ? ""
+                            : " It no longer has the ranges of another " + Table.count(kafka.gone(), "record")
+                                    + " as they were."));
+        }
+        long records = files.stream()
+                .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                .mapToLong(StagedFile::records)
+                .sum();
+        print(invocation, new Shown(history.entries().size(), files.size(), records, notes, problems));
+        return problems.isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static void note(List<String> notes, List<FileCheck.Finding> findings, FileCheck.State state, String text) {
+        long count =
+                findings.stream().filter(finding -> finding.state() == state).count();
+        if (count > 0) {
+            notes.add(text + Table.count(count, "file") + ".");
+        }
+    }
+
+    private static void print(Invocation invocation, Shown shown) throws IOException {
+        Console console = invocation.console();
+        if (invocation.arguments().has("json")) {
+            console.json(shown);
+            return;
+        }
+        shown.notes().forEach(console::result);
+        shown.problems().forEach(problem -> console.result("WRONG: " + problem));
+        console.result("Checked %s and %s with %s: %s"
+                .formatted(
+                        Table.count(shown.commits(), "commit"),
+                        Table.count(shown.files(), "file"),
+                        Table.count(shown.records(), "record"),
+                        shown.problems().isEmpty()
+                                ? "all is well."
+                                : Table.count(shown.problems().size(), "problem")
+                                        + ". See \"What verify finds\" in docs/operations.md."));
+    }
+}

@@ -1,0 +1,184 @@
+package io.camus.etl.repair;
+
+import io.camus.core.Causes;
+import io.camus.core.storage.Storage;
+import io.camus.etl.load.RangeLoader;
+import io.camus.etl.load.Rejects;
+import io.camus.etl.load.Workspace;
+import io.camus.etl.model.AuditCount;
+import io.camus.etl.model.Change;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Counts;
+import io.camus.etl.model.Covered;
+import io.camus.etl.model.Details;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.quarantine.QuarantineFile;
+import io.camus.etl.quarantine.Rejection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Takes records out of the quarantine. One commit publishes what was loaded, puts the rest into a new quarantine file,
+ * and moves the old files aside, so a record is loaded once however often this is tried.
+ */
+public final class Replay {
+    /** What becomes of the chosen records. */
+    public enum Mode {
+        LOAD("_replayed"),
+        ACCEPT("_accepted");
+
+        private final String directory;
+
+        Mode(String directory) {
+            this.directory = directory;
+        }
+    }
+
+    /** Of the chosen records of a topic, how many leave the quarantine and how many are still bad. */
+    public record Tally(String topic, long released, long stillBad) {}
+
+    private final Storage storage;
+    private final Workspace workspace;
+    private final Mode mode;
+    private final Predicate<Rejection> chosen;
+    private final Details details = new Details(List.of(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    private final Map<String, Tally> tallies = new TreeMap<>();
+    private final Map<String, Hold> holds = new TreeMap<>();
+    private final List<String> rejections = new ArrayList<>();
+
+    public Replay(Storage storage, Workspace workspace, Mode mode, Predicate<Rejection> chosen) {
+        this.storage = storage;
+        this.workspace = workspace;
+        this.mode = mode;
+        this.chosen = chosen;
+    }
+
+    /** Stages the outcome for some quarantine files, and gives the change that makes it real. */
+    public Change stage(Commit base, List<QuarantineFile> files) throws IOException, InterruptedException {
+        Map<PartitionId, List<QuarantineFile>> byPartition = files.stream()
+                .collect(Collectors.groupingBy(QuarantineFile::partition, TreeMap::new, Collectors.toList()));
+        for (Map.Entry<PartitionId, List<QuarantineFile>> partition : byPartition.entrySet()) {
+            String topic = partition.getKey().topic();
+            try {
+                if (!holds.containsKey(topic)) {
+                    stage(partition.getKey(), partition.getValue());
+                }
+            } catch (IOException | RuntimeException | LinkageError e) {
+                holds.put(topic, Hold.ofTopic(topic, Causes.describe(e)));
+            }
+        }
+        workspace.sync(details.files().stream()
+                .filter(file -> file.kind() != StagedFile.Kind.RETIRED)
+                .toList());
+        return new Change(
+                Commit.Kind.REPLAY,
+                base.clusterId(),
+                base.topics(),
+                new Details(
+                        List.of(), details.ranges(), details.files(), AuditCount.aggregate(details.audit().stream())));
+    }
+
+    private void stage(PartitionId partition, List<QuarantineFile> candidates)
+            throws IOException, InterruptedException {
+        List<QuarantineFile> files = new ArrayList<>();
+        long chosenRecords = 0;
+        for (QuarantineFile file : candidates) {
+            AtomicLong found = new AtomicLong();
+            file.read(storage, (record, rejection) -> found.addAndGet(chosen.test(rejection) ? 1 : 0));
+            if (found.get() > 0) {
+                files.add(file);
+                chosenRecords += found.get();
+            }
+        }
+        if (files.isEmpty()) {
+            return;
+        }
+        RangeLoader.Loaded rest = mode == Mode.LOAD ? load(partition, files) : accept(partition, files);
+        long released = files.stream().mapToLong(QuarantineFile::records).sum()
+                - rest.counts().quarantined();
+        tallies.merge(
+                partition.topic(),
+                new Tally(partition.topic(), released, chosenRecords - released),
+                (a, b) -> new Tally(a.topic(), a.released() + b.released(), a.stillBad() + b.stillBad()));
+        if (released < chosenRecords) {
+            rejections.addAll(rest.rejections());
+        }
+        if (released > 0) {
+            details.ranges()
+                    .add(new Covered(
+                            partition,
+                            files.get(0).firstOffset(),
+                            files.stream()
+                                    .mapToLong(QuarantineFile::endOffset)
+                                    .max()
+                                    .orElseThrow(),
+                            rest.counts()));
+            details.files().addAll(rest.files());
+            files.forEach(file -> details.files().add(file.retiredTo(mode.directory)));
+            details.audit().addAll(rest.audit());
+        }
+    }
+
+    private RangeLoader.Loaded load(PartitionId partition, List<QuarantineFile> files)
+            throws IOException, InterruptedException {
+        // A file's name has a place for the leader, which the quarantine does not keep.
+        RangeLoader loader = workspace.newLoader(partition, 0);
+        try {
+            for (QuarantineFile file : files) {
+                file.read(storage, (record, rejection) -> {
+                    try {
+                        if (chosen.test(rejection)) {
+                            loader.load(record);
+                        } else {
+                            loader.keepQuarantined(record, rejection);
+                        }
+                    } catch (InterruptedException e) {
+                        throw new IOException("A writer was interrupted", e);
+                    }
+                });
+            }
+            return loader.finish();
+        } finally {
+            loader.abandon();
+        }
+    }
+
+    /** Needs no plugin, so that records can be accepted whatever state the decoder is in. */
+    private RangeLoader.Loaded accept(PartitionId partition, List<QuarantineFile> files) throws IOException {
+        try (Rejects rest = workspace.newRejects(partition)) {
+            for (QuarantineFile file : files) {
+                file.read(storage, (record, rejection) -> {
+                    if (!chosen.test(rejection)) {
+                        rest.add(record, rejection);
+                    }
+                });
+            }
+            return new RangeLoader.Loaded(
+                    new Counts(0, rest.count(), 0, 0, rest.unknownSchema(), 0, 0),
+                    rest.finish().stream().toList(),
+                    List.of(),
+                    List.of());
+        }
+    }
+
+    public List<Tally> tallies() {
+        return List.copyOf(tallies.values());
+    }
+
+    public List<Hold> holds() {
+        return List.copyOf(holds.values());
+    }
+
+    /** Why some records are still bad. */
+    public List<String> rejections() {
+        return rejections;
+    }
+}

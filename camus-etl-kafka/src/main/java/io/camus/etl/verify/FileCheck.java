@@ -1,0 +1,85 @@
+package io.camus.etl.verify;
+
+import io.camus.core.Causes;
+import io.camus.core.cli.Table;
+import io.camus.core.storage.Storage;
+import io.camus.etl.model.StagedFile;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.hadoop.fs.Path;
+
+/** Checks committed files against what the ledger says of them. */
+public final class FileCheck {
+    /** How closely to look. */
+    public enum Depth {
+        SIZE,
+        CONTENT
+    }
+
+    /** What was found of one file. */
+    public record Finding(State state, String problem) {}
+
+    /** How a file stands. */
+    public enum State {
+        SOUND,
+        /** Its size is right, but its format is a plugin's, whose records can't be counted. */
+        UNCOUNTED,
+        /** It is committed, and the next run will publish it. */
+        STAGED,
+        WRONG
+    }
+
+    private final Storage storage;
+    private final Depth depth;
+    private final Function<String, RecordCounter> counters;
+
+    /** A check that gets the counter for each topic's data files from {@code counters}. */
+    public FileCheck(Storage storage, Depth depth, Function<String, RecordCounter> counters) {
+        this.storage = storage;
+        this.depth = depth;
+        this.counters = counters;
+    }
+
+    public Finding check(StagedFile file) throws IOException {
+        Path path = new Path(file.path());
+        Optional<Storage.Entry> found = storage.find(path);
+        if (found.isEmpty() && storage.exists(new Path(file.staged()))) {
+            return new Finding(State.STAGED, "");
+        }
+        // Once more, since a run may have published it between the two looks.
+        found = found.isPresent() ? found : storage.find(path);
+        if (found.isEmpty()) {
+            return wrong(file, "is missing");
+        } else if (found.get().size() != file.size()) {
+            return wrong(file, "has " + found.get().size() + " bytes, not " + file.size());
+        } else if (depth == Depth.SIZE) {
+            return new Finding(State.SOUND, "");
+        }
+        RecordCounter counter = file.kind() == StagedFile.Kind.DATA
+                ? counters.apply(file.partition().topic())
+                : RecordCounter.AVRO_ONLY;
+        try {
+            return counter.count(storage, path, file.extension())
+                    .map(count -> count.allows(file.records())
+                            ? new Finding(State.SOUND, "")
+                            : wrong(file, "holds " + Table.count(count.found(), "record")))
+                    .orElse(new Finding(State.UNCOUNTED, ""));
+        } catch (IOException | RuntimeException e) {
+            return wrong(file, "can't be read (" + Causes.describe(e) + ")");
+        }
+    }
+
+    private static Finding wrong(StagedFile file, String fault) {
+        return new Finding(
+                State.WRONG,
+                "%s %s. It was committed with %s of %s, among offsets %d to %d."
+                        .formatted(
+                                file.path(),
+                                fault,
+                                Table.count(file.records(), "record"),
+                                file.partition(),
+                                file.firstOffset(),
+                                file.endOffset() - 1));
+    }
+}

@@ -1,0 +1,96 @@
+package io.camus.etl.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.kafka.Recount;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Counts;
+import io.camus.etl.model.Covered;
+import io.camus.etl.model.Jump;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.plan.Planner;
+import io.camus.etl.plan.Setup;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The ledger's counts beside Kafka's.
+ *
+ * @param recounted the records that Kafka still has of those that were read
+ * @param gone the records read from logs that have since expired, been truncated or been replaced
+ */
+public record KafkaCheck(long recounted, long gone, List<String> problems) {
+    public static KafkaCheck of(History history, Configuration conf) {
+        if (history.entries().isEmpty()) {
+            return new KafkaCheck(0, 0, List.of());
+        }
+        Commit last = history.entries().get(history.entries().size() - 1).commit();
+        long recounted = 0;
+        List<String> problems = new ArrayList<>();
+        try (Cluster cluster = new Cluster(conf);
+                Recount recount = new Recount(conf)) {
+            Snapshot snapshot = cluster.snapshot(name -> last.topics().containsKey(name));
+            Setup.requireSameCluster(last, snapshot, conf);
+            snapshot.unavailable()
+                    .forEach(hold -> problems.add(
+                            "Topic " + hold.topic() + " can't be recounted in full: " + hold.reason() + "."));
+            Set<String> compacted = cluster.compacted(snapshot.topics().keySet());
+            for (Covered span : spans(history, snapshot)) {
+                long found = recount.count(span.partition(), span.start(), span.end());
+                long read = span.counts().read();
+                if (found > read
+                        || (found < read && !compacted.contains(span.partition().topic()))) {
+                    problems.add("Kafka has %d records in %s, offsets %d to %d, but the ledger accounts for %d."
+                            .formatted(found, span.partition(), span.start(), span.end() - 1, read));
+                }
+                recounted += Math.min(found, read);
+            }
+        }
+        long read = loads(history)
+                .flatMap(entry -> entry.details().ranges().stream())
+                .mapToLong(range -> range.counts().read())
+                .sum();
+        return new KafkaCheck(recounted, read - recounted, problems);
+    }
+
+    private static Stream<History.Entry> loads(History history) {
+        return history.entries().stream().filter(entry -> entry.commit().kind() == Commit.Kind.LOAD);
+    }
+
+    /** The ranges that Kafka still has as they were, with neighbours joined. */
+    private static List<Covered> spans(History history, Snapshot snapshot) {
+        Map<PartitionId, Deque<Covered>> spans = new TreeMap<>();
+        loads(history).forEach(entry -> {
+            entry.details().jumps().stream()
+                    .filter(jump -> jump.reason() == Jump.Reason.TRUNCATED)
+                    .forEach(jump -> spans.remove(jump.partition()));
+            for (Covered range : entry.details().ranges()) {
+                PartitionId id = range.partition();
+                boolean intact = snapshot.log(id)
+                                .filter(log -> log.start() <= range.start() && range.end() <= log.stableEnd())
+                                .isPresent()
+                        && !Planner.isRecreated(
+                                entry.commit().topics().get(id.topic()),
+                                requireNonNull(snapshot.topics().get(id.topic())));
+                if (intact) {
+                    Deque<Covered> own = spans.computeIfAbsent(id, key -> new ArrayDeque<>());
+                    Covered before = !own.isEmpty() && own.getLast().end() == range.start()
+                            ? own.removeLast()
+                            : new Covered(id, range.start(), range.start(), Counts.NONE);
+                    own.add(new Covered(
+                            id, before.start(), range.end(), before.counts().plus(range.counts())));
+                }
+            }
+        });
+        return spans.values().stream().flatMap(Deque::stream).toList();
+    }
+}

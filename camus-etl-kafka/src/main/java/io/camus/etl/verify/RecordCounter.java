@@ -1,0 +1,85 @@
+package io.camus.etl.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.luben.zstd.ZstdInputStream;
+import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
+import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
+import io.camus.core.storage.Storage;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.OutputSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.InflaterInputStream;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.SnappyCodec;
+import org.apache.hadoop.util.LineReader;
+
+/**
+ * Reads a file in one of the built-in formats, and counts its records.
+ *
+ * @param delimiter what follows each record, if the topic is written as text
+ * @param isDelimiterUnique whether no record can hold the delimiter
+ */
+public record RecordCounter(Optional<String> delimiter, boolean isDelimiterUnique) {
+    static final RecordCounter AVRO_ONLY = new RecordCounter(Optional.empty(), false);
+
+    /** The records found; where the delimiter may occur within records, an upper bound. */
+    record Count(long found, boolean isExact) {
+        boolean allows(long records) {
+            return isExact ? found == records : found >= records;
+        }
+    }
+
+    /** The counter for a topic, given the configuration as it sees it. */
+    public static RecordCounter of(Configuration conf) {
+        String delimiter = OutputSettings.DELIMITER.from(conf);
+        boolean isText = JobSettings.WRITER.from(conf).equals(StringRecordWriterProvider.class.getName())
+                && !delimiter.isEmpty();
+        return new RecordCounter(
+                isText ? Optional.of(delimiter) : Optional.empty(),
+                delimiter.contains("\n")
+                        && JobSettings.DECODER.from(conf).equals(JsonStringMessageDecoder.class.getName()));
+    }
+
+    /** Nothing if the format is not one of ours. */
+    Optional<Count> count(Storage storage, Path file, String extension) throws IOException {
+        if (!extension.equals(".avro") && delimiter.isEmpty()) {
+            return Optional.empty();
+        }
+        long found = 0;
+        try (InputStream stored = storage.open(file);
+                InputStream in = decompressed(stored, extension)) {
+            if (extension.equals(".avro")) {
+                DataFileStream<Object> records = new DataFileStream<>(in, new GenericDatumReader<>());
+                for (Object record = null; records.hasNext(); found++) {
+                    record = records.next(record);
+                }
+                return Optional.of(new Count(found, true));
+            }
+            LineReader lines = new LineReader(in, delimiter.orElseThrow().getBytes(UTF_8));
+            for (Text ignored = new Text(); lines.readLine(ignored, 0) > 0; ) {
+                found++;
+            }
+            return Optional.of(new Count(found, isDelimiterUnique));
+        }
+    }
+
+    private static InputStream decompressed(InputStream in, String extension) throws IOException {
+        return switch (extension) {
+            case ".gz" -> new GZIPInputStream(in, 64 << 10);
+            case ".deflate" -> new InflaterInputStream(in);
+            case ".zst" -> new ZstdInputStream(in);
+            case ".snappy" ->
+                org.apache.hadoop.util.ReflectionUtils.newInstance(SnappyCodec.class, new Configuration(false))
+                        .createInputStream(in);
+            default -> in;
+        };
+    }
+}
