@@ -28,6 +28,11 @@ public final class CamusException extends RuntimeException {
         return new CamusException(ExitCode.FAILED, message, cause);
     }
 
+    /** The command was cancelled, by a signal or by the program that embeds it. */
+    public static CamusException stopped() {
+        return failed("The run was stopped before it committed. Nothing is lost: the next run does its work.");
+    }
+
     public ExitCode code() {
         return code;
     }

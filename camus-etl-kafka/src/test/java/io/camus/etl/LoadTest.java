@@ -12,6 +12,7 @@ import io.camus.etl.commit.LoadLedger;
 import io.camus.etl.model.AuditCount;
 import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -278,6 +279,103 @@ class LoadTest {
                         .err())
                 .contains("There is no ledger", "offsets command");
         job.assertExactlyOnce();
+    }
+
+    @Test
+    void aLedgerPutBackFromABackupIsAnErrorNotAReload() throws IOException {
+        String topic = job.topic("a", 1);
+        job.produce(topic, 0, 10);
+        job.run().expect(0);
+        File backup = job.root().resolve("backup").toFile();
+        org.apache.commons.io.FileUtils.copyDirectory(job.ledger().toFile(), backup);
+        job.produce(topic, 0, 10);
+        job.run().expect(0);
+        org.apache.commons.io.FileUtils.deleteDirectory(job.ledger().toFile());
+        Files.move(backup.toPath(), job.ledger());
+
+        assertThat(job.run().expect(1).err()).contains("The ledger ends at commit 1", "commit 2 was published");
+        job.assertExactlyOnce();
+    }
+
+    @Test
+    void aSecondDestinationForOneLedgerMustBeMeant() throws IOException {
+        String topic = job.topic("a", 1);
+        job.produce(topic, 0, 10);
+        job.run().expect(0);
+        List<String> later = job.produce(topic, 0, 3);
+        job.set("etl.destination.path", job.root().resolve("moved"));
+
+        assertThat(job.run().expect(2).err()).contains("--new-destination");
+        job.run("--new-destination").expect(0);
+        job.run().expect(0);
+
+        assertThat(Output.lines(job.root().resolve("moved"))).isEqualTo(later);
+    }
+
+    @Test
+    void anUnusableDestinationCommitsNothing() throws IOException {
+        job.produce(job.topic("a", 1), 0, 10);
+        Path file = Files.createFile(Files.createDirectories(job.root()).resolve("file"));
+
+        assertThat(job.run("-Detl.destination.path=" + file.resolve("data"))
+                        .expect(2)
+                        .err())
+                .contains("etl.destination.path");
+        job.run().expect(0);
+        job.assertExactlyOnce();
+    }
+
+    @Test
+    void filesPublishedBesideAStuckTopicMayBeTakenAway() throws IOException {
+        String healthy = job.topic("a", 1);
+        String stuck = job.topic("b", 1);
+        job.produce(healthy, 0, 10);
+        job.produce(stuck, 0, 10);
+        Files.createDirectories(job.directory(stuck).getParent());
+        Files.createFile(job.directory(stuck));
+        job.run().expect(1);
+
+        Files.move(job.directory(healthy), job.root().resolve("consumed"));
+        Files.delete(job.directory(stuck));
+
+        assertThat(job.run().expect(0).err()).doesNotContain("unaccounted");
+        assertThat(job.lines(stuck)).isEqualTo(job.expected(stuck));
+    }
+
+    @Test
+    void aDeletedTopicIsReportedOnce() {
+        String topic = job.topic("a", 1);
+        job.produce(topic, 0, 1);
+        job.run().expect(0);
+        Servers.KAFKA.deleteTopic(topic);
+
+        assertThat(job.run().expect(0).err()).contains(topic + " is gone");
+        assertThat(job.run().expect(0).err()).doesNotContain("is gone");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mapreduce.local.map.tasks.maximum=0",
+                "mapreduce.task.timeout=10m",
+                "loop=a${other}",
+                "kafka.brokers=localhost:99999",
+                "hdfs.default.classpath.dir=foo:/x",
+                "etl.destination.path=/data # here"
+            })
+    void aSlipIsNamedByItsKey(String setting) {
+        assertThat(job.run("-D" + setting, "-Dother=b${loop}").expect(2).err())
+                .contains(setting.substring(0, setting.indexOf('=')));
+        assertThat(job.root()).doesNotExist();
+    }
+
+    @Test
+    void aPasswordIsNotEchoed() {
+        assertThat(job.run("schema.registry.url=http://u:hunter2@localhost")
+                        .expect(2)
+                        .err())
+                .contains("-D")
+                .doesNotContain("hunter2");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.camus.core.cli;
 
 import io.camus.core.CamusException;
+import io.camus.core.Causes;
 import io.camus.core.settings.PropertiesFile;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -74,7 +75,8 @@ public final class Arguments {
         for (String definition : values(line, "D")) {
             int equals = definition.indexOf('=');
             if (equals < 1) {
-                throw CamusException.usage("-D " + definition + " is not of the form KEY=VALUE.");
+                throw CamusException.usage(
+                        "-D " + definition.replaceFirst("//.*", "//...") + " is not of the form KEY=VALUE.");
             }
             putLast(defined, definition.substring(0, equals).strip(), definition.substring(equals + 1));
         }
@@ -134,6 +136,14 @@ public final class Arguments {
             }
             conf.set(key, value);
         });
+        for (String key : entries.keySet()) {
+            try {
+                conf.get(key);
+            } catch (IllegalStateException e) {
+                throw CamusException.usage(
+                        key + " has ${...} references that go round in a circle. Nothing was touched.");
+            }
+        }
         return entries.keySet();
     }
 
@@ -154,8 +164,11 @@ public final class Arguments {
                 }
             }
             new GenericOptionsParser(conf, generic.toArray(String[]::new));
-        } catch (FileNotFoundException | IllegalArgumentException e) {
-            throw CamusException.usage(e.getMessage() + ". Nothing was touched.");
+            // Hadoop reads a -conf file only when it is first asked for a value.
+            conf.size();
+        } catch (FileNotFoundException | RuntimeException e) {
+            throw CamusException.usage(
+                    String.join(" ", generic) + ": " + Causes.describe(e) + ". Nothing was touched.");
         } finally {
             // Plugins are loaded in one place, whichever way they were passed.
             conf.setClassLoader(ours);

@@ -3,6 +3,8 @@ package io.camus.core.mapreduce;
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.cli.Console;
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.Type;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
@@ -31,6 +33,16 @@ public final class JobRunner {
     /** Where the launcher says our own jar is. */
     public static final String JOB_JAR = "camus.job.jar";
 
+    public static final Setting<Optional<Integer>> LOCAL_SLOTS = Setting.optional(
+            LocalJobRunner.LOCAL_MAX_MAPS,
+            Type.integer(1),
+            "How many tasks the local runner runs at once. If not set, one per core.");
+    public static final Setting<Long> TASK_TIMEOUT = Setting.of(
+            MRJobConfig.TASK_TIMEOUT,
+            Type.number(0, Long.MAX_VALUE),
+            "600000",
+            "Milliseconds after which YARN kills a task that shows no sign of life.");
+
     private final Configuration conf;
     private final String tag;
     private final Scratch scratch;
@@ -51,7 +63,7 @@ public final class JobRunner {
 
     /** How many tasks the local runner runs at once. */
     public static int localSlots(Configuration conf) {
-        return conf.getInt(LocalJobRunner.LOCAL_MAX_MAPS, Runtime.getRuntime().availableProcessors());
+        return LOCAL_SLOTS.from(conf).orElse(Runtime.getRuntime().availableProcessors());
     }
 
     /** Whether neither the user nor a site file has set a key. */
@@ -60,11 +72,13 @@ public final class JobRunner {
         return sources == null || sources.length == 0 || sources[sources.length - 1].endsWith("-default.xml");
     }
 
-    public Job newJob(String name) throws IOException {
+    /** A job whose configuration pages hide the values of {@code secretKeys}. */
+    public Job newJob(String name, List<String> secretKeys) throws IOException {
         Job job = Job.getInstance(conf, name);
         Configuration own = job.getConfiguration();
         own.setClassLoader(conf.getClassLoader());
         prefer(own, MRJobConfig.MAP_SPECULATIVE, "false");
+        secretKeys.forEach(key -> append(own, MRJobConfig.MR_JOB_REDACTED_PROPERTIES, ",", key));
         if (isLocal(conf)) {
             String directory = scratch.directory().toString();
             own.setClass("fs.file.impl", PlainLocalFileSystem.class, FileSystem.class);
@@ -106,26 +120,37 @@ public final class JobRunner {
     public List<String> run(Job job, Console console) throws IOException {
         XmlSafe.encode(job.getConfiguration());
         try {
+            if (!isLocal(conf)) {
+                console.note("Submitting the job to YARN.");
+            }
             job.submit();
-            boolean local = isLocal(conf);
-            if (!local) {
-                console.note("Submitted " + job.getJobID() + ": " + job.getTrackingURL());
-            }
-            while (!job.isComplete()) {
-                if (cancelled.getAsBoolean()) {
-                    job.killJob();
-                    throw CamusException.failed(
-                            "The run was stopped before it committed. Nothing is lost: the next run reads the same records.");
-                }
-                console.progress(job.mapProgress());
-                Thread.sleep(local ? 20 : 500);
-            }
-            return local ? List.of() : failures(job);
+            return await(job, console);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while waiting for " + job.getJobID());
         } catch (ClassNotFoundException e) {
             throw new IOException("The job could not be submitted", e);
+        }
+    }
+
+    private List<String> await(Job job, Console console) throws InterruptedException {
+        boolean local = isLocal(conf);
+        try {
+            if (!local) {
+                console.note("Running " + job.getJobID() + ": " + job.getTrackingURL());
+            }
+            while (!job.isComplete()) {
+                if (cancelled.getAsBoolean()) {
+                    job.killJob();
+                    throw CamusException.stopped();
+                }
+                console.progress(job.mapProgress());
+                Thread.sleep(local ? 20 : 500);
+            }
+            return local ? List.of() : failures(job);
+        } catch (IOException e) {
+            // What the tasks finished counts, whether or not Hadoop can still tell of it.
+            return List.of("The status of " + job.getJobID() + " can't be had: " + Causes.describe(e));
         }
     }
 

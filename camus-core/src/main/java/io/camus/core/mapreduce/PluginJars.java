@@ -1,5 +1,6 @@
 package io.camus.core.mapreduce;
 
+import io.camus.core.Causes;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
@@ -97,6 +98,8 @@ public final class PluginJars implements Closeable {
             } catch (FileNotFoundException e) {
                 warnings.accept(CLASSPATH_DIRECTORY.key() + "=" + directory.get()
                         + " does not exist, so no plugins are loaded from it.");
+            } catch (org.apache.hadoop.fs.UnsupportedFileSystemException | IllegalArgumentException e) {
+                problems.add(CLASSPATH_DIRECTORY.key() + "=" + directory.get() + ": " + Causes.describe(e));
             }
         }
         for (String name : EXTERNAL_JARS.from(conf)) {

@@ -8,10 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.hadoop.conf.Configuration;
@@ -37,11 +34,13 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
         });
     }
 
-    /** The topics for which some setting is overridden. */
-    public Set<String> overriddenTopics(Configuration conf) {
-        return settings()
-                .flatMap(setting -> overrides(conf, setting).keySet().stream())
-                .collect(Collectors.toCollection(TreeSet::new));
+    /** Whether some topic overrides a setting. */
+    public boolean isOverridden(Configuration conf, Setting<?> setting) {
+        return !overrides(conf, setting).isEmpty();
+    }
+
+    public List<String> secretKeys() {
+        return settings().filter(Setting::isSecret).map(Setting::key).toList();
     }
 
     private Map<String, String> overrides(Configuration conf, Setting<?> setting) {

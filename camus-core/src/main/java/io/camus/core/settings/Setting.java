@@ -71,9 +71,13 @@ public final class Setting<T> {
             return type.parser().apply(text);
         } catch (IllegalArgumentException e) {
             // A URL can carry a password.
-            String shown = isOfType(Type.SECRET) ? "" : "=" + text.replaceAll("//[^/,]*@", "//***@");
+            String shown = isSecret() ? "" : "=" + text.replaceAll("//[^/,]*@", "//***@");
             throw CamusException.usage(foundKey + shown + ": " + e.getMessage());
         }
+    }
+
+    boolean isSecret() {
+        return isOfType(Type.SECRET);
     }
 
     boolean isGiven(String text) {

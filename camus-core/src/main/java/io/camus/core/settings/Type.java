@@ -46,6 +46,15 @@ public record Type<T>(String name, Function<String, T> parser) {
             throw new IllegalArgumentException(
                     "expected a full path, with no quotes, no ~ and no undefined ${variable}");
         }
+        if (text.matches(".*\\s#.*")) {
+            throw new IllegalArgumentException("a comment must stand on a line of its own");
+        }
+        if (!java.nio.charset.Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"))
+                .newEncoder()
+                .canEncode(text)) {
+            throw new IllegalArgumentException(
+                    "this locale can't name such a file; set LC_ALL=C.UTF-8 for the command");
+        }
         return new Path(text.strip());
     });
 

@@ -1,5 +1,7 @@
 package io.camus.etl.cli;
 
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
 import io.camus.core.cli.Arguments;
 import io.camus.core.cli.Console;
 import io.camus.core.ledger.RunLock;
@@ -10,15 +12,20 @@ import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
 import io.camus.etl.commit.LoadLedger;
 import io.camus.etl.commit.Transaction;
+import io.camus.etl.commit.Witness;
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
@@ -68,13 +75,27 @@ record Invocation(
 
     /** Begins a transaction, and says so if that finished an earlier one. */
     Transaction begin() throws IOException {
+        new Witness(storage(), layout).check(ledger());
+        String destination = layout.destination().toUri().getPath();
         Transaction.Store store = new Transaction.Store(
                 storage(),
                 ledger(),
                 new Staging(storage(), layout.base(), layout.ledger()),
+                destination,
                 new Parallel(STORAGE_THREADS),
                 JobSettings.RETAINED_COMMITS.from(conf));
         Transaction transaction = Transaction.begin(store, run);
+        String before = transaction.base().destination();
+        if (!before.isEmpty() && !before.equals(destination) && !arguments.has("new-destination")) {
+            throw CamusException.usage(
+                    "%s is %s, but the ledger in %s is that of a job that loads into %s. Two jobs with one ledger would each get only some of the records, so nothing was loaded. Give this job its own %s or, if the destination has moved, run once with --new-destination."
+                            .formatted(
+                                    OutputSettings.DESTINATION.key(),
+                                    destination,
+                                    layout.history(),
+                                    before,
+                                    JobSettings.HISTORY.key()));
+        }
         if (transaction.recovered().placed() > 0
                 && transaction.recovered().stuck().isEmpty()) {
             console.note("Finished publishing commit %d, which run %s began."
@@ -82,5 +103,23 @@ record Invocation(
         }
         Findings.unaccounted(transaction.recovered()).forEach(console::warning);
         return transaction;
+    }
+
+    /** Commits and publishes a change. */
+    Transaction.Result commit(Transaction transaction, Change change) throws IOException {
+        Transaction.Result result = transaction.commit(change, clock.millis());
+        Optional<String> untidy = result.untidy();
+        try {
+            new Witness(storage(), layout).record(result.commit().number());
+        } catch (IOException e) {
+            untidy = Optional.of(Causes.describe(e));
+        }
+        untidy.ifPresent(reason -> console.warning(
+                "The commit is safe, but tidying up after it failed, and is left to the next run: " + reason));
+        return result;
+    }
+
+    Cluster cluster() {
+        return new Cluster(conf, cancelled);
     }
 }

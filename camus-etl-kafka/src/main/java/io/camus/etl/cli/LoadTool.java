@@ -14,7 +14,6 @@ import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +30,6 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.hadoop.util.Tool;
-import org.apache.kafka.common.KafkaException;
 
 /** Runs one command of the load job, and turns whatever goes wrong into words and an exit code. */
 public final class LoadTool extends Configured implements Tool, Closeable {
@@ -80,9 +78,10 @@ public final class LoadTool extends Configured implements Tool, Closeable {
         } catch (CamusException e) {
             console.note((e.code() == ExitCode.BUSY ? "" : "error: ") + e.getMessage());
             return e.code().status();
-        } catch (IOException | UncheckedIOException | KafkaException | org.apache.hadoop.fs.FSError e) {
+        } catch (IOException | RuntimeException | org.apache.hadoop.fs.FSError e) {
             org.slf4j.LoggerFactory.getLogger(LoadTool.class).info("The command failed", e);
-            console.error(Causes.describe(e) + "\nNothing is lost or repeated. Mend the cause and run again.");
+            console.error(Causes.describe(e)
+                    + "\nNothing is lost or repeated. Mend the cause and run again; --verbose shows more.");
             return ExitCode.FAILED.status();
         } finally {
             ended.countDown();
@@ -93,7 +92,7 @@ public final class LoadTool extends Configured implements Tool, Closeable {
     }
 
     private ExitCode dispatch(List<String> args) throws IOException {
-        boolean named = !args.isEmpty() && !args.get(0).startsWith("-");
+        boolean named = !args.isEmpty() && args.get(0).matches("\\w[\\w-]*");
         String name = named ? args.get(0) : "run";
         Command command = COMMANDS.stream()
                 .filter(known -> known.name().equals(name))
@@ -112,8 +111,8 @@ public final class LoadTool extends Configured implements Tool, Closeable {
         }
         List<String> words = arguments.words();
         if (words.size() > 1 || !command.actions().containsAll(words)) {
-            throw CamusException.usage(
-                    "'" + String.join(" ", words) + "' means nothing to the " + name + " command. Try --help.");
+            throw CamusException.usage("'" + String.join(" ", words).replaceFirst("=.*", "=...")
+                    + "' means nothing to the " + name + " command. A setting needs -D before it. Try --help.");
         }
         String action = Stream.concat(words.stream(), command.actions().stream())
                 .findFirst()

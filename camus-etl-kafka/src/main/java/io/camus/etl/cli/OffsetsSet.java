@@ -64,7 +64,7 @@ final class OffsetsSet {
             try (RunLock lock = invocation.lock()) {
                 Transaction transaction = invocation.begin();
                 reposition = reposition(transaction.base());
-                transaction.commit(reposition.change(), invocation.clock().millis());
+                invocation.commit(transaction, reposition.change());
             }
         }
         Console console = invocation.console();
@@ -96,7 +96,7 @@ final class OffsetsSet {
 
     private Reposition reposition(Commit last) {
         Configuration conf = invocation.conf();
-        try (Cluster cluster = new Cluster(conf)) {
+        try (Cluster cluster = invocation.cluster()) {
             Snapshot snapshot = cluster.snapshot(
                     topic.<Predicate<String>>map(name -> name::equals).orElse(Setup.filter(conf)));
             if (!arguments.has("new-cluster")) {

@@ -43,7 +43,7 @@ record OffsetsShow(Invocation invocation) {
         Predicate<String> wanted = topic -> only.map(topic::equals).orElse(true);
         Snapshot snapshot = new Snapshot("", Collections.emptySortedMap(), List.of());
         ExitCode code = ExitCode.OK;
-        try (Cluster cluster = new Cluster(invocation.conf())) {
+        try (Cluster cluster = invocation.cluster()) {
             snapshot = cluster.snapshot(wanted.and(
                     Setup.filter(invocation.conf()).or(name -> last.topics().containsKey(name))));
         } catch (CamusException e) {

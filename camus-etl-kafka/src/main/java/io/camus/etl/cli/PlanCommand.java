@@ -50,7 +50,7 @@ final class PlanCommand implements Command {
     public ExitCode run(Invocation invocation) throws IOException {
         Configuration conf = invocation.conf();
         Setup setup;
-        try (Cluster cluster = new Cluster(conf)) {
+        try (Cluster cluster = invocation.cluster()) {
             setup = Setup.of(
                     invocation.last(),
                     List.of(),

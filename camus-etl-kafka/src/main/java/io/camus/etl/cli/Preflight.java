@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Checks a configuration as far as that can be done without Kafka, and without touching anything. */
@@ -21,7 +22,8 @@ final class Preflight {
     static void checkPlugins(Configuration conf, Problems problems) {
         problems.check(() ->
                 Plugins.load(JobSettings.ALLOCATOR.key(), JobSettings.ALLOCATOR.from(conf), WorkAllocator.class, conf));
-        if (LoadCatalog.CATALOG.overriddenTopics(conf).isEmpty()) {
+        if (Stream.of(JobSettings.DECODER, JobSettings.WRITER, JobSettings.PARTITIONER)
+                .noneMatch(setting -> LoadCatalog.CATALOG.isOverridden(conf, setting))) {
             PluginClasses.find(conf, problems);
         }
     }

@@ -137,9 +137,7 @@ final class ReplayCommand implements Command {
             try (Workspace workspace = new Workspace(
                     new TaskAttemptContextImpl(conf, new TaskAttemptID()), directory, invocation.layout(), 0)) {
                 replay = new Replay(invocation.storage(), workspace, mode, chosen);
-                result = transaction.commit(
-                        replay.stage(transaction.base(), files),
-                        invocation.clock().millis());
+                result = invocation.commit(transaction, replay.stage(transaction.base(), files));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw CamusException.failed(

@@ -60,12 +60,14 @@ final class RunCommand implements Command {
                 Loads what is new in Kafka, commits it and publishes it.
 
                   --json          print the result as JSON
+                  --new-destination
+                                  go on from the saved offsets, although etl.destination.path has changed
                 """;
     }
 
     @Override
     public List<Option> options() {
-        return List.of(Command.flag("json"));
+        return List.of(Command.flag("json"), Command.flag("new-destination"));
     }
 
     @Override
@@ -101,7 +103,7 @@ final class RunCommand implements Command {
         Setup setup;
         List<Pulled> pulled;
         List<Hold> changed;
-        try (Cluster cluster = new Cluster(conf)) {
+        try (Cluster cluster = invocation.cluster()) {
             setup = Setup.of(
                     transaction.base(),
                     transaction.recovered().waiting(),
@@ -125,12 +127,15 @@ final class RunCommand implements Command {
         }
         Plan plan = setup.plan().without(changed, transaction.base());
         Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
-        Transaction.Result result =
-                transaction.commit(harvest.change(), invocation.clock().millis());
+        Transaction.Result result = invocation.commit(transaction, harvest.change());
 
-        result.untidy()
-                .ifPresent(reason -> console.warning(
-                        "Old staging or commits could not be deleted; the next run tries again: " + reason));
+        plan.topics().forEach((name, topic) -> {
+            if (topic.missing() && !topic.equals(transaction.base().topics().get(name))) {
+                console.warning(
+                        "Topic " + name
+                                + " is gone from Kafka, or hidden from this user. Whatever it got since the last run is not loaded. Its offsets are kept.");
+            }
+        });
         harvest.rejections().stream()
                 .limit(ReportSettings.REJECTIONS_SHOWN.from(conf))
                 .forEach(reason -> console.note("Quarantined " + reason));
@@ -156,12 +161,22 @@ final class RunCommand implements Command {
                     .formatted(KafkaSettings.WHITELIST.key(), KafkaSettings.BLACKLIST.key()));
             return;
         }
+        if (KafkaSettings.WHITELIST.from(conf).size() > 1) {
+            KafkaSettings.WHITELIST.from(conf).stream()
+                    .filter(pattern -> pattern.pattern().matches("[\\w.-]+")
+                            && setup.plan().topics().keySet().stream().noneMatch(pattern.asMatchPredicate()))
+                    .filter(pattern ->
+                            setup.plan().holds().stream().map(Hold::topic).noneMatch(pattern.asMatchPredicate()))
+                    .forEach(pattern -> console.warning(
+                            "%s names %s, but no such topic is loaded: it does not exist, or is blacklisted."
+                                    .formatted(KafkaSettings.WHITELIST.key(), pattern)));
+        }
         long offsets = setup.plan().ranges().stream()
                 .mapToLong(range -> range.end() - range.start())
                 .sum();
         console.note(
                 tasks == 0
-                        ? "Nothing to read in " + Table.count(topics.size(), "topic") + "."
+                        ? "Nothing to read."
                         : "Loading %s of %s into %s, in %s."
                                 .formatted(
                                         Table.count(offsets, "offset"),

@@ -32,7 +32,13 @@ public final class Transaction {
     private static final int GAPS_KEPT = 1000;
 
     /** The storage of one job. */
-    public record Store(Storage storage, LoadLedger ledger, Staging staging, Parallel parallel, int retainedCommits) {}
+    public record Store(
+            Storage storage,
+            LoadLedger ledger,
+            Staging staging,
+            String destination,
+            Parallel parallel,
+            int retainedCommits) {}
 
     private final Store store;
     private final String run;
@@ -112,8 +118,10 @@ public final class Transaction {
         boolean idle = change.topics().equals(base.topics())
                 && own.files().isEmpty()
                 && own.jumps().isEmpty()
-                && (base.number() == 0 || change.clusterId().equals(base.clusterId()));
-        if (idle && recovered.unaccounted().isEmpty() && !hasStagedWork()) {
+                && (base.number() == 0
+                        || (change.clusterId().equals(base.clusterId())
+                                && store.destination().equals(base.destination())));
+        if (idle && recovered.unaccounted().isEmpty() && !recovered.isPartial() && !hasStagedWork()) {
             return new Result(base, own, recovered, tidy(base, recovered));
         }
         long number = base.number() + 1;
@@ -132,6 +140,7 @@ public final class Transaction {
                 change.kind(),
                 now,
                 change.clusterId(),
+                store.destination(),
                 change.topics(),
                 gaps(own.jumps(), now),
                 staging);
@@ -144,11 +153,37 @@ public final class Transaction {
                     null);
         }
         Publication publication = publish(store, next, details);
-        return new Result(
-                next,
-                new Details(own.jumps(), own.ranges(), files.subList(carried.size(), files.size()), own.audit()),
-                publication,
-                tidy(next, publication));
+        Details committed =
+                new Details(own.jumps(), own.ranges(), files.subList(carried.size(), files.size()), own.audit());
+        if (publication.isPartial() && publication.unaccounted().isEmpty()) {
+            Optional<Result> carry = carry(next, publication, now);
+            if (carry.isPresent()) {
+                return new Result(
+                        carry.get().commit(),
+                        committed,
+                        carry.get().publication(),
+                        carry.get().untidy());
+            }
+        }
+        return new Result(next, committed, publication, tidy(next, publication));
+    }
+
+    /**
+     * Makes a further commit that names only the files that are stuck. The others may be moved by their consumers from
+     * now on, and must not be looked for again.
+     */
+    private Optional<Result> carry(Commit commit, Publication publication, long now) throws IOException {
+        Change nothing = new Change(
+                commit.kind(),
+                commit.clusterId(),
+                commit.topics(),
+                new Details(List.of(), List.of(), List.of(), List.of()));
+        try {
+            return Optional.of(new Transaction(store, run + "c", commit, publication).commit(nothing, now));
+        } catch (CamusException e) {
+            // The run that won the number carries them.
+            return Optional.empty();
+        }
     }
 
     private List<Jump> gaps(List<Jump> jumps, long now) {

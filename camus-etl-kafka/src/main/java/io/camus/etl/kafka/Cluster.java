@@ -20,6 +20,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -45,7 +47,11 @@ public final class Cluster implements AutoCloseable {
     private final Admin admin;
     private final String address;
 
-    public Cluster(Configuration conf) {
+    private final BooleanSupplier cancelled;
+
+    /** Connects. Once {@code cancelled} says so, any wait for Kafka ends the command. */
+    public Cluster(Configuration conf, BooleanSupplier cancelled) {
+        this.cancelled = cancelled;
         this.address = String.join(",", KafkaSettings.BROKERS.from(conf));
         try {
             this.admin = KafkaClients.admin(conf);
@@ -135,6 +141,8 @@ public final class Cluster implements AutoCloseable {
                         .equals(requireNonNull(snapshot.topics().get(name)).id())) {
                     changed.add(Hold.ofTopic(name, "it was re-created while it was being read. Run again"));
                 }
+            } catch (UnknownTopicOrPartitionException e) {
+                // Deleted, and not replaced: what was read is its own, and now the only copy.
             } catch (KafkaException e) {
                 changed.add(Hold.ofTopic(
                         name,
@@ -198,14 +206,21 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private static <T> T await(KafkaFuture<T> answer) {
+    private <T> T await(KafkaFuture<T> answer) {
         try {
-            return answer.get();
+            while (!cancelled.getAsBoolean()) {
+                try {
+                    return answer.get(100, TimeUnit.MILLISECONDS);
+                } catch (java.util.concurrent.TimeoutException e) {
+                    // The client has a time limit of its own.
+                }
+            }
+            throw CamusException.stopped();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw CamusException.failed("The run was interrupted before it committed. Nothing is lost.", e);
+            throw CamusException.stopped();
         }
     }
 

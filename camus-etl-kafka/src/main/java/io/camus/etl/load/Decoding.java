@@ -59,6 +59,13 @@ final class Decoding {
         } catch (Throwable e) {
             // Errors too: a record can exhaust the stack, or claim a length that exhausts the heap.
             TopicHeldException.throwIfOutage(decoder, e);
+            if (e instanceof OutOfMemoryError
+                    && decoder.getClass()
+                            .getPackageName()
+                            .matches("(com\\.linkedin|io\\.confluent)\\.camus\\.etl\\.kafka\\.coders")) {
+                // The built-in decoders trust no length, so the heap is too small for the job, not for this record.
+                throw new TopicHeldException("the task ran out of memory", e);
+            }
             boolean unknownSchema = Causes.chain(e).stream().anyMatch(SchemaNotFoundException.class::isInstance);
             throw new Refusal(
                     unknownSchema ? Rejection.Reason.UNKNOWN_SCHEMA : Rejection.Reason.UNDECODABLE, Causes.describe(e));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,6 +26,14 @@ public record Plan(
                         ranges.stream().map(Range::partition), jumps.stream().map(Jump::partition))
                 .map(PartitionId::topic)
                 .collect(Collectors.toSet());
+    }
+
+    /** The same plan, with those topics marked as missing that Kafka no longer has. */
+    public Plan withMissing(Predicate<String> isMissing) {
+        SortedMap<String, TopicState> marked = new TreeMap<>(topics);
+        marked.replaceAll(
+                (name, topic) -> isMissing.test(name) ? new TopicState(topic.id(), topic.partitions(), true) : topic);
+        return new Plan(clusterId, marked, jumps, ranges, holds);
     }
 
     /** The same plan, but with some topics left as {@code last} has them. */

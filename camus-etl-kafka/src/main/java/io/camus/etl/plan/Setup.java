@@ -12,6 +12,9 @@ import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.Layout;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Looks at Kafka and at the destination, and plans a run from the last commit. It changes nothing. */
@@ -32,6 +35,10 @@ public record Setup(Snapshot snapshot, Plan plan) {
             throws IOException {
         Snapshot snapshot = cluster.snapshot(filter(conf));
         requireSameCluster(last, snapshot, conf);
+        Set<String> listed = Stream.concat(
+                        snapshot.topics().keySet().stream(),
+                        snapshot.unavailable().stream().map(Hold::topic))
+                .collect(Collectors.toSet());
         snapshot = snapshot.holding(waiting);
         snapshot = snapshot.holding(
                 new Destinations(storage, layout).check(last, snapshot.topics().keySet()));
@@ -40,7 +47,10 @@ public record Setup(Snapshot snapshot, Plan plan) {
         Planner planner = new Planner(
                 KafkaSettings.MOVE_TO_EARLIEST.from(conf) ? Planner.OnMovedLog.RECORD_GAP : Planner.OnMovedLog.HOLD,
                 now);
-        return new Setup(snapshot, planner.plan(last, snapshot, divergence.offsets()));
+        return new Setup(
+                snapshot,
+                planner.plan(last, snapshot, divergence.offsets())
+                        .withMissing(filter(conf).and(name -> !listed.contains(name))));
     }
 
     public static boolean isAnotherCluster(Commit last, Snapshot snapshot) {

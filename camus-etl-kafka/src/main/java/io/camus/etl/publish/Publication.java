@@ -25,6 +25,11 @@ public record Publication(int placed, List<Stuck> stuck, List<StagedFile> unacco
         return stuck.isEmpty() && unaccounted.isEmpty();
     }
 
+    /** Whether some files are in place and others stuck. */
+    public boolean isPartial() {
+        return placed > 0 && !stuck.isEmpty();
+    }
+
     /** The topics that must wait until their files can be moved. */
     public List<Hold> waiting() {
         Map<String, List<Stuck>> byTopic = stuck.stream()
@@ -33,7 +38,7 @@ public record Publication(int placed, List<Stuck> stuck, List<StagedFile> unacco
         List<Hold> holds = new ArrayList<>();
         byTopic.forEach((topic, files) -> holds.add(Hold.ofTopic(
                 topic,
-                "%d of its committed files can't be published, such as %s (%s). They are safe in staging. Mend the cause, and the next run publishes them"
+                "%d of its committed files can't be published, such as %s (%s). They are safe in staging, and keep these paths. Mend the cause, and the next run publishes them"
                         .formatted(
                                 files.size(),
                                 files.get(0).file().path(),

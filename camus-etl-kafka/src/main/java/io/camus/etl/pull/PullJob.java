@@ -8,6 +8,7 @@ import io.camus.etl.model.Range;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.LoadCatalog;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class PullJob {
     }
 
     private Job newJob(TaskFiles files, List<List<Range>> tasks) throws IOException {
-        Job job = runner.newJob(JobSettings.NAME.from(conf));
+        Job job = runner.newJob(JobSettings.NAME.from(conf), LoadCatalog.CATALOG.secretKeys());
         job.setInputFormatClass(TaskInputFormat.class);
         job.setMapperClass(PullMapper.class);
         job.setOutputFormatClass(NullOutputFormat.class);

@@ -2,6 +2,7 @@ package io.camus.etl.report;
 
 import io.camus.core.cli.Table;
 import io.camus.etl.model.Counts;
+import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.ReportSettings;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,6 +21,11 @@ public record Tolerance(double unknownSchema, double other) {
         boolean tooManyUnknown = 100.0 * counts.unknownSchema() > unknownSchema * tried;
         if (!tooManyUnknown && 100.0 * (counts.quarantined() - counts.unknownSchema()) <= other * tried) {
             return Optional.empty();
+        }
+        if (counts.quarantined() == tried) {
+            return Optional.of(
+                    "Topic %s: none of its %s could be loaded, and all went to the quarantine. Is %s the right decoder for it? Mend that, and load them with: replay run"
+                            .formatted(topic, Table.count(tried, "record"), JobSettings.DECODER.key()));
         }
         return Optional.of(String.format(
                 Locale.ROOT,

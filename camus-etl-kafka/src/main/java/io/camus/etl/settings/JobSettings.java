@@ -1,5 +1,6 @@
 package io.camus.etl.settings;
 
+import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
@@ -51,8 +52,15 @@ public final class JobSettings {
             Type.number(1 << 20, Long.MAX_VALUE),
             "67108864",
             "The memory that a task's open files may hold together.");
-    public static final SettingGroup TASKS =
-            SettingGroup.of("Tasks", NAME, MAX_TASKS, MIN_TASK_BYTES, MAX_OPEN_FILES, WRITER_MEMORY);
+    public static final SettingGroup TASKS = SettingGroup.of(
+            "Tasks",
+            NAME,
+            MAX_TASKS,
+            MIN_TASK_BYTES,
+            MAX_OPEN_FILES,
+            WRITER_MEMORY,
+            JobRunner.LOCAL_SLOTS,
+            JobRunner.TASK_TIMEOUT);
 
     public static final Setting<String> DECODER = Setting.of(
                     "camus.message.decoder.class",

@@ -12,7 +12,9 @@ import java.util.regex.Pattern;
 public final class KafkaSettings {
     private static final Type<List<String>> ADDRESSES = Type.LIST.map("host:port list", addresses -> {
         if (addresses.isEmpty()
-                || !addresses.stream().allMatch(address -> address.matches("(\\w+://)?[\\w.%\\[\\]:-]+:\\d{1,5}"))) {
+                || !addresses.stream()
+                        .allMatch(address ->
+                                address.matches("(\\w+://)?[\\w.%\\[\\]:-]+:(\\d{1,4}|[1-5]\\d{4}|6[0-5]\\d{3})"))) {
             throw new IllegalArgumentException("expected host:port, or several separated by commas");
         }
         return addresses;

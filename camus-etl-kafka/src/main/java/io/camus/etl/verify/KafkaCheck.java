@@ -36,7 +36,7 @@ public record KafkaCheck(long recounted, long gone, List<String> problems) {
         Commit last = history.entries().get(history.entries().size() - 1).commit();
         long recounted = 0;
         List<String> problems = new ArrayList<>();
-        try (Cluster cluster = new Cluster(conf);
+        try (Cluster cluster = new Cluster(conf, () -> false);
                 Recount recount = new Recount(conf)) {
             Snapshot snapshot = cluster.snapshot(name -> last.topics().containsKey(name));
             Setup.requireSameCluster(last, snapshot, conf);

@@ -44,6 +44,7 @@ class PlanningTest {
                 Commit.Kind.LOAD,
                 0,
                 "cluster",
+                "/data",
                 new TreeMap<>(Map.of("a", state, "absent", state)),
                 List.of(),
                 List.of());

@@ -1,0 +1,78 @@
+package io.camus.etl.commit;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ledger.Staging;
+import io.camus.core.storage.Storage;
+import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.OutputSettings;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * An empty file in the destination that names the newest commit. It is no part of the commit protocol. It shows up a
+ * ledger that was put back from a backup, which would load again what is already published.
+ */
+public final class Witness {
+    private final Storage storage;
+    private final Path directory;
+    private final String prefix;
+
+    public Witness(Storage storage, Layout layout) {
+        this.storage = storage;
+        this.directory = new Path(layout.destination(), "_camus");
+        this.prefix = Staging.idOf(layout.ledger()) + "-";
+    }
+
+    /** Refuses a ledger that is behind the destination, and a destination that can't be written. */
+    public void check(LoadLedger ledger) throws IOException {
+        try {
+            storage.createDirectories(directory);
+        } catch (IOException e) {
+            if (Causes.describe(e)
+                    .matches(
+                            "(?is).*(AccessDenied|AccessControl|Permission denied|not a directory|is a file|Read-only).*")) {
+                throw CamusException.usage("%s=%s can't be written: %s. Nothing was loaded."
+                        .formatted(OutputSettings.DESTINATION.key(), directory.getParent(), Causes.describe(e)));
+            }
+            throw e;
+        }
+        // Before the ledger is read, so that a rival's commit in between does no harm.
+        List<Long> seen = numbers();
+        long newest = ledger.last().number();
+        for (long number : seen) {
+            if (newest == 0) {
+                storage.delete(file(number));
+            } else if (number > newest) {
+                throw CamusException.failed(
+                        "The ledger ends at commit %d, but %s shows that commit %d was published. Going on would repeat records, so nothing was changed. Put the current ledger back, or see \"Rebuilding the ledger\" in docs/operations.md."
+                                .formatted(newest, file(number), number));
+            }
+        }
+    }
+
+    public void record(long newest) throws IOException {
+        List<Long> seen = numbers();
+        if (newest > 0 && !seen.contains(newest)) {
+            storage.createIfAbsent(file(newest), new byte[0]);
+        }
+        for (long number : seen) {
+            if (number < newest) {
+                storage.delete(file(number));
+            }
+        }
+    }
+
+    private List<Long> numbers() throws IOException {
+        return storage.list(directory).stream()
+                .map(Storage.Entry::name)
+                .filter(name -> name.matches(prefix + "\\d{1,18}"))
+                .map(name -> Long.valueOf(name.substring(prefix.length())))
+                .toList();
+    }
+
+    private Path file(long number) {
+        return new Path(directory, prefix + number);
+    }
+}
