@@ -13,6 +13,7 @@ import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -117,6 +118,26 @@ class YarnIT {
         assertThat(result.err()).contains(BrokenWriterProvider.ROOT_CAUSE).doesNotContain("\tat ");
         assertThat(Output.files(cluster.fs(), new org.apache.hadoop.fs.Path("/broken/data")))
                 .isEmpty();
+    }
+
+    @Test
+    void containersUseTheJavaHomeThatTheJobNames() throws Exception {
+        Path calls = directory.resolve("calls");
+        Path java = Files.createDirectories(directory.resolve("jdk/bin")).resolve("java");
+        Files.writeString(java, "#!/bin/sh\necho \"$@\" >> '%s'\nexec '%s' \"$@\"\n".formatted(calls, Built.JAVA));
+        assertThat(java.toFile().setExecutable(true)).isTrue();
+        Feed views = Feed.avro(kafka, registry, "yarn_java");
+        views.produce(10);
+        Path settings = Feed.settings(directory, kafka, registry, "/java", """
+                kafka.whitelist.topics=yarn_java
+                yarn.app.mapreduce.am.env=JAVA_HOME=%1$s
+                mapreduce.map.env=JAVA_HOME=%1$s
+                """.formatted(directory.resolve("jdk")));
+
+        Child.run(cluster.hadoopJar(directory, "-P", settings)).assertCode(0);
+
+        views.assertLoadedOnce(cluster.fs(), "/java");
+        assertThat(calls).content().contains("MRAppMaster", "YarnChild");
     }
 
     @Test
