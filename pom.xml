@@ -225,6 +225,14 @@
   </build>
 
   <profiles>
+    <!-- mvn verify -Psoak: the soaks instead of the tests. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>!*</test>
+        <it.test>*Soak</it.test>
+      </properties>
+    </profile>
     <!-- Entry classes lie in src/main/java8, so that an old JVM gets far enough to say that it is too old. -->
     <profile>
       <id>entry-classes</id>
