@@ -1,11 +1,19 @@
 package io.camus.core.ledger;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.camus.core.Causes;
 import io.camus.core.storage.Storage;
@@ -14,6 +22,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.fs.Path;
@@ -27,6 +36,14 @@ public final class StoredJson<T> {
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+            // No value is converted from another type: 1.5 and "" are not offsets.
+            .withCoercionConfigDefaults(config -> Arrays.stream(CoercionInputShape.values())
+                    .forEach(shape -> config.setCoercion(shape, CoercionAction.Fail)))
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .addModule(new SimpleModule().addKeyDeserializer(Integer.class, new PlainIntegerKey()))
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .defaultPropertyInclusion(JsonInclude.Value.ALL_ALWAYS)
             .build();
@@ -77,6 +94,18 @@ public final class StoredJson<T> {
     public void create(Storage storage, Path file, T value) throws IOException {
         if (!storage.createIfAbsent(file, encode(value))) {
             throw new IOException(file + " already exists");
+        }
+    }
+
+    /** Refuses a key such as "00", which would silently replace the entry of "0". */
+    private static final class PlainIntegerKey extends KeyDeserializer {
+        @Override
+        public Object deserializeKey(String key, DeserializationContext context) throws IOException {
+            Integer number = Integer.valueOf(key);
+            if (!number.toString().equals(key)) {
+                throw context.weirdKeyException(Integer.class, key, "not a plain number");
+            }
+            return number;
         }
     }
 
