@@ -121,14 +121,19 @@ public final class Transaction {
                 && (base.number() == 0
                         || (change.clusterId().equals(base.clusterId())
                                 && store.destination().equals(base.destination())));
-        if (idle && recovered.unaccounted().isEmpty() && !recovered.isPartial() && !hasStagedWork()) {
-            return new Result(base, own, recovered, tidy(base, recovered));
-        }
         long number = base.number() + 1;
         List<StagedFile> carried =
                 recovered.stuck().stream().map(Publication.Stuck::file).toList();
         List<StagedFile> files = new Names(store.storage(), store.parallel())
                 .settle(Stream.concat(carried.stream(), own.files().stream()).toList(), number);
+        // A carried file whose name is taken waits for good, unless a commit gives it another.
+        if (idle
+                && files.equals(carried)
+                && recovered.unaccounted().isEmpty()
+                && !recovered.isPartial()
+                && !hasStagedWork()) {
+            return new Result(base, own, recovered, tidy(base, recovered));
+        }
         List<String> staging = Stream.concat(
                         base.staging().stream(), Stream.of(stagingDirectory().getName()))
                 .filter(name -> files.stream().anyMatch(file -> file.staged().contains("/" + name + "/")))
@@ -200,8 +205,20 @@ public final class Transaction {
         Publication publication = new Publisher(store.storage(), store.parallel()).publish(details.files());
         if (publication.isComplete()) {
             store.ledger().commits().markPublished(commit.number());
+        } else if (!publication.unaccounted().isEmpty() && isFinishedByAnother(store, commit)) {
+            // While this driver stalled, a replay or a consumer was free to move the files on. Any that are really gone
+            // are gaps in the next commit.
+            return new Publication(publication.placed(), publication.stuck(), List.of());
         }
         return publication;
+    }
+
+    private static boolean isFinishedByAnother(Store store, Commit commit) throws IOException {
+        return store.ledger()
+                .commits()
+                .newest()
+                .filter(head -> head.isPublished() || head.commit().number() > commit.number())
+                .isPresent();
     }
 
     private Optional<String> tidy(Commit newest, Publication publication) {

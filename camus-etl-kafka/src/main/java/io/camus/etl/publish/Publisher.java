@@ -83,7 +83,11 @@ public final class Publisher {
             try {
                 // In this order, since a file only ever moves from staging to its place.
                 if (!storage.exists(staged)) {
-                    return new Moved(file, storage.exists(target) ? State.PLACED : State.UNACCOUNTED, "");
+                    // A file of another size under that name is someone else's.
+                    boolean placed = storage.find(target)
+                            .filter(found -> found.size() == file.size())
+                            .isPresent();
+                    return new Moved(file, placed ? State.PLACED : State.UNACCOUNTED, "");
                 }
             } catch (IOException e) {
                 failure.addSuppressed(e);
