@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.apache.avro.AvroRuntimeException;
+import java.util.concurrent.Callable;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.file.CodecFactory;
@@ -64,8 +64,9 @@ public final class QuarantineFormat {
         private final DataFileWriter<GenericRecord> file = new DataFileWriter<>(new GenericDatumWriter<>(SCHEMA));
 
         public Writer(OutputStream out) throws IOException {
+            // Unlike Avro's deflate, bzip2 has a checksum, and unlike snappy and zstd it needs no native code.
             file.setMeta(VERSION_KEY, VERSION)
-                    .setCodec(CodecFactory.deflateCodec(1))
+                    .setCodec(CodecFactory.bzip2Codec())
                     .create(SCHEMA, out);
         }
 
@@ -95,23 +96,37 @@ public final class QuarantineFormat {
     public static long read(Storage storage, Path path, Visitor visitor) throws IOException {
         long count = 0;
         try (InputStream in = storage.open(path);
-                DataFileStream<GenericRecord> file = new DataFileStream<>(in, new GenericDatumReader<>(SCHEMA))) {
+                DataFileStream<GenericRecord> file =
+                        parse(path, () -> new DataFileStream<>(in, new GenericDatumReader<>(SCHEMA)))) {
             if (!VERSION.equals(file.getMetaString(VERSION_KEY))) {
                 throw new IOException("%s has quarantine format version %s, and this release reads version %s"
                         .formatted(path, file.getMetaString(VERSION_KEY), VERSION));
+            } else if (!SCHEMA.equals(file.getSchema())) {
+                throw new IOException(path + " is damaged: its schema is not the quarantine's");
             }
-            for (GenericRecord stored : file) {
+            while (parse(path, file::hasNext)) {
+                GenericRecord stored = parse(path, file::next);
                 visitor.visit(
                         record(stored),
                         new Rejection(
-                                Rejection.Reason.ofLabel(stored.get("reason").toString()),
+                                parse(
+                                        path,
+                                        () -> Rejection.Reason.ofLabel(
+                                                stored.get("reason").toString())),
                                 stored.get("detail").toString()));
                 count++;
             }
-        } catch (AvroRuntimeException e) {
-            throw new IOException(path + " is damaged", e);
         }
         return count;
+    }
+
+    /** Avro meets damage with all kinds of exceptions. Those of a visitor must not be taken for them. */
+    private static <T> T parse(Path path, Callable<T> step) throws IOException {
+        try {
+            return step.call();
+        } catch (Exception e) {
+            throw new IOException(path + " is damaged, or can't be read", e);
+        }
     }
 
     private static RawRecord record(GenericRecord stored) {
