@@ -33,20 +33,23 @@ import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A one-node Kafka cluster in this JVM, on loopback. Transactions and compaction work. Records never expire by age,
+ * A Kafka node in this JVM, on loopback: a whole cluster, or a broker {@linkplain #addBroker added} to one.
+ * Transactions and compaction work. Records never expire by age,
  * and topics are not created on first use.
  */
 public final class EmbeddedKafka implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    private final String clusterId;
     private final Path directory;
     private final String brokers;
     private final Properties settings;
     private @Nullable KafkaRaftServer server;
     private @Nullable Admin admin;
 
-    private EmbeddedKafka(Map<String, String> brokerOverrides) throws IOException {
+    private EmbeddedKafka(String clusterId, Map<String, String> brokerOverrides) throws IOException {
+        this.clusterId = clusterId;
         try (ServerSocket broker = freePort();
                 ServerSocket controller = freePort()) {
             directory = Files.createTempDirectory("camus-kafka");
@@ -54,6 +57,9 @@ public final class EmbeddedKafka implements AutoCloseable {
             settings = settings(brokers, HOST + ":" + controller.getLocalPort(), directory.resolve("logs"));
         }
         settings.putAll(brokerOverrides);
+        if (!isController()) {
+            settings.put("listeners", "PLAINTEXT://" + brokers);
+        }
     }
 
     public static EmbeddedKafka start() {
@@ -62,8 +68,34 @@ public final class EmbeddedKafka implements AutoCloseable {
 
     /** Starts a new, empty cluster, and returns once it serves. */
     public static EmbeddedKafka start(Map<String, String> brokerOverrides) {
+        return start(Uuid.randomUuid().toString(), brokerOverrides);
+    }
+
+    /**
+     * Starts another broker in this cluster, for the caller to close before this one. It is no controller, so it can
+     * stop while the cluster goes on. The first node has the id 1.
+     */
+    public EmbeddedKafka addBroker(int id, Map<String, String> brokerOverrides) {
+        Map<String, String> own = new HashMap<>(Map.of(
+                "process.roles",
+                "broker",
+                "node.id",
+                Integer.toString(id),
+                "controller.quorum.voters",
+                settings.getProperty("controller.quorum.voters"),
+                "controlled.shutdown.enable",
+                "true"));
+        own.putAll(brokerOverrides);
+        return start(clusterId, own);
+    }
+
+    private boolean isController() {
+        return settings.getProperty("process.roles").contains("controller");
+    }
+
+    private static EmbeddedKafka start(String clusterId, Map<String, String> brokerOverrides) {
         try {
-            EmbeddedKafka kafka = new EmbeddedKafka(brokerOverrides);
+            EmbeddedKafka kafka = new EmbeddedKafka(clusterId, brokerOverrides);
             try {
                 kafka.format();
                 kafka.restart();
@@ -150,7 +182,12 @@ public final class EmbeddedKafka implements AutoCloseable {
         stop();
         server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
-        await("reach the broker", () -> !admin().describeCluster().nodes().get().isEmpty());
+        // An added broker is asked nothing: it may advertise a proxy that is not yet forwarding.
+        if (isController()) {
+            await(
+                    "reach the broker",
+                    () -> !admin().describeCluster().nodes().get().isEmpty());
+        }
     }
 
     /** Stops the broker and removes its data. */
@@ -198,7 +235,7 @@ public final class EmbeddedKafka implements AutoCloseable {
             settings.store(out, null);
         }
         ByteArrayOutputStream said = new ByteArrayOutputStream();
-        String[] args = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config", file.toString()};
+        String[] args = {"format", "--cluster-id=" + clusterId, "--config", file.toString()};
         if (StorageTool.execute(args, new PrintStream(said, true, UTF_8)) != 0) {
             throw new IOException("Could not format " + directory + ": " + said.toString(UTF_8));
         }
