@@ -30,13 +30,21 @@ public record Divergence(Map<PartitionId, Long> offsets, List<Hold> unchecked) {
         if (suspects.isEmpty()) {
             return found;
         }
-        long deadline = System.nanoTime() + KafkaSettings.TIMEOUT.from(conf).toNanos();
         KafkaConsumer<byte[], byte[]> consumer = KafkaClients.consumer(conf);
         try {
-            consumer.assign(
-                    suspects.keySet().stream().map(KafkaClients::partition).toList());
+            List<TopicPartition> partitions =
+                    suspects.keySet().stream().map(KafkaClients::partition).toList();
+            consumer.assign(partitions);
+            try {
+                // A consumer checks a position only if it knows the leader's epoch when it seeks. This fetches it.
+                consumer.endOffsets(partitions);
+            } catch (KafkaException e) {
+                suspects.keySet().forEach(id -> found.holdUnchecked(id, e));
+                return found;
+            }
             suspects.forEach(
                     (id, position) -> consumer.seek(KafkaClients.partition(id), KafkaClients.offset(position)));
+            long deadline = System.nanoTime() + KafkaSettings.TIMEOUT.from(conf).toNanos();
             for (PartitionId id : suspects.keySet()) {
                 found.check(consumer, id, deadline);
             }
@@ -44,6 +52,11 @@ public record Divergence(Map<PartitionId, Long> offsets, List<Hold> unchecked) {
             KafkaClients.close(consumer);
         }
         return found;
+    }
+
+    private void holdUnchecked(PartitionId id, KafkaException cause) {
+        unchecked.add(Hold.of(
+                id, "its leader changed, and did not say whether the log was truncated: " + Causes.describe(cause)));
     }
 
     private void check(KafkaConsumer<byte[], byte[]> consumer, PartitionId id, long deadline) {
@@ -62,9 +75,7 @@ public record Divergence(Map<PartitionId, Long> offsets, List<Hold> unchecked) {
                     consumer.seek(partition, 0);
                 }
             } catch (KafkaException e) {
-                unchecked.add(Hold.of(
-                        id,
-                        "its leader changed, and did not say whether the log was truncated: " + Causes.describe(e)));
+                holdUnchecked(id, e);
                 return;
             }
         }
