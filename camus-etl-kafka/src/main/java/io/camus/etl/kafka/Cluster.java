@@ -9,7 +9,6 @@ import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.settings.KafkaSettings;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,13 +18,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
@@ -33,7 +31,6 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -44,33 +41,32 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks a Kafka cluster about its topics and offsets, in a number of requests that does not grow with them. */
 public final class Cluster implements AutoCloseable {
-    private final Admin admin;
+    private final Questions questions;
     private final String address;
-
-    private final BooleanSupplier cancelled;
 
     /** Connects. Once {@code cancelled} says so, any wait for Kafka ends the command. */
     public Cluster(Configuration conf, BooleanSupplier cancelled) {
-        this.cancelled = cancelled;
         this.address = String.join(",", KafkaSettings.BROKERS.from(conf));
         try {
-            this.admin = KafkaClients.admin(conf);
+            this.questions = new Questions(conf, cancelled);
         } catch (KafkaException e) {
             throw unreachable(address, e);
         }
     }
 
     public Snapshot snapshot(Predicate<String> selected) {
-        KafkaFuture<String> clusterId = admin.describeCluster().clusterId();
-        List<String> names = require(admin.listTopics(new ListTopicsOptions().listInternal(true))
-                        .names())
-                .stream()
-                .filter(selected)
-                .sorted()
-                .toList();
+        String clusterId =
+                require(questions.ask(admin -> admin.describeCluster().clusterId()));
+        List<String> names =
+                require(questions.ask(admin -> admin.listTopics(new ListTopicsOptions().listInternal(true))
+                                .names()))
+                        .stream()
+                        .filter(selected)
+                        .sorted()
+                        .toList();
         List<Hold> unavailable = new ArrayList<>();
         List<TopicDescription> described = new ArrayList<>();
-        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+        describe(names).forEach((name, description) -> {
             try {
                 described.add(await(description));
             } catch (UnknownTopicOrPartitionException e) {
@@ -79,8 +75,7 @@ public final class Cluster implements AutoCloseable {
                 unavailable.add(Hold.ofTopic(name, "Kafka can't describe it: " + Causes.describe(e)));
             }
         });
-        return new Snapshot(
-                Objects.requireNonNullElse(require(clusterId), ""), readLogs(described, unavailable), unavailable);
+        return new Snapshot(Objects.requireNonNullElse(clusterId, ""), readLogs(described, unavailable), unavailable);
     }
 
     private SortedMap<String, Snapshot.Topic> readLogs(List<TopicDescription> described, List<Hold> unavailable) {
@@ -89,9 +84,10 @@ public final class Cluster implements AutoCloseable {
                         .filter(Cluster::hasLeader)
                         .map(info -> new TopicPartition(topic.name(), info.partition())))
                 .toList();
-        ListOffsetsResult starts = offsets(led, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
-        ListOffsetsResult stableEnds = offsets(led, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
-        ListOffsetsResult ends = offsets(led, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+        var starts = offsets(led, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+        // A leader that is silent is waited for once.
+        var stableEnds = offsets(answered(starts), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+        var ends = offsets(answered(stableEnds), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
         SortedMap<String, Snapshot.Topic> topics = new TreeMap<>();
         for (TopicDescription topic : described) {
             SortedMap<Integer, Snapshot.Log> logs = new TreeMap<>();
@@ -106,16 +102,17 @@ public final class Cluster implements AutoCloseable {
                 String leaderAddress =
                         (leader.host().contains(":") ? "[" + leader.host() + "]" : leader.host()) + ":" + leader.port();
                 try {
-                    var end = await(ends.partitionResult(partition));
+                    long start = await(requireNonNull(starts.get(partition))).offset();
                     long stableEnd =
-                            await(stableEnds.partitionResult(partition)).offset();
+                            await(requireNonNull(stableEnds.get(partition))).offset();
+                    var end = await(requireNonNull(ends.get(partition)));
                     logs.put(
                             info.partition(),
                             new Snapshot.Log(
                                     leader.id(),
                                     leaderAddress,
                                     end.leaderEpoch().orElse(Position.UNKNOWN_EPOCH),
-                                    await(starts.partitionResult(partition)).offset(),
+                                    start,
                                     stableEnd,
                                     Math.max(stableEnd, end.offset())));
                 } catch (KafkaException e) {
@@ -135,7 +132,7 @@ public final class Cluster implements AutoCloseable {
     /** The topics, of those named, that are no longer provably the ones in the snapshot. */
     public List<Hold> changedSince(Snapshot snapshot, Set<String> names) {
         List<Hold> changed = new ArrayList<>();
-        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+        describe(names).forEach((name, description) -> {
             try {
                 if (!idOf(await(description))
                         .equals(requireNonNull(snapshot.topics().get(name)).id())) {
@@ -158,9 +155,9 @@ public final class Cluster implements AutoCloseable {
         Map<PartitionId, Long> found = new TreeMap<>();
         List<TopicPartition> asked =
                 partitions.stream().map(KafkaClients::partition).toList();
-        require(offsets(asked, OffsetSpec.forTimestamp(time.toEpochMilli()), IsolationLevel.READ_COMMITTED)
-                        .all())
-                .forEach((partition, result) -> {
+        offsets(asked, OffsetSpec.forTimestamp(time.toEpochMilli()), IsolationLevel.READ_COMMITTED)
+                .forEach((partition, answer) -> {
+                    var result = require(answer);
                     if (result.offset() >= 0) {
                         found.put(new PartitionId(partition.topic(), partition.partition()), result.offset());
                     }
@@ -173,7 +170,7 @@ public final class Cluster implements AutoCloseable {
         List<ConfigResource> resources = topics.stream()
                 .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
                 .toList();
-        return require(admin.describeConfigs(resources).all()).entrySet().stream()
+        return require(questions.ask(admin -> admin.describeConfigs(resources).all())).entrySet().stream()
                 .filter(topic -> topic.getValue()
                         .get(TopicConfig.CLEANUP_POLICY_CONFIG)
                         .value()
@@ -182,10 +179,27 @@ public final class Cluster implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
-    private ListOffsetsResult offsets(List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel level) {
-        return admin.listOffsets(
-                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec)),
-                new ListOffsetsOptions(level));
+    private Map<String, CompletableFuture<TopicDescription>> describe(Collection<String> names) {
+        return questions.askEach(names, (admin, open) -> {
+            var replies = admin.describeTopics(open).topicNameValues();
+            return name -> requireNonNull(replies.get(name));
+        });
+    }
+
+    private Map<TopicPartition, CompletableFuture<ListOffsetsResult.ListOffsetsResultInfo>> offsets(
+            List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel level) {
+        return questions.askEach(
+                partitions,
+                (admin, open) -> admin.listOffsets(
+                        open.stream().collect(Collectors.toMap(partition -> partition, partition -> spec)),
+                        new ListOffsetsOptions(level))::partitionResult);
+    }
+
+    private static <V> List<TopicPartition> answered(Map<TopicPartition, CompletableFuture<V>> answers) {
+        return answers.entrySet().stream()
+                .filter(answer -> !answer.getValue().isCompletedExceptionally())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private static boolean hasLeader(TopicPartitionInfo info) {
@@ -198,7 +212,7 @@ public final class Cluster implements AutoCloseable {
                 : topic.topicId().toString();
     }
 
-    private <T> T require(KafkaFuture<T> answer) {
+    private <T> T require(CompletableFuture<T> answer) {
         try {
             return await(answer);
         } catch (KafkaException e) {
@@ -206,21 +220,11 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private <T> T await(KafkaFuture<T> answer) {
+    private static <T> T await(CompletableFuture<T> answer) {
         try {
-            while (!cancelled.getAsBoolean()) {
-                try {
-                    return answer.get(100, TimeUnit.MILLISECONDS);
-                } catch (java.util.concurrent.TimeoutException e) {
-                    // The client has a time limit of its own.
-                }
-            }
-            throw CamusException.stopped();
-        } catch (ExecutionException e) {
+            return answer.join();
+        } catch (CompletionException e) {
             throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw CamusException.stopped();
         }
     }
 
@@ -233,6 +237,6 @@ public final class Cluster implements AutoCloseable {
 
     @Override
     public void close() {
-        admin.close(Duration.ZERO);
+        questions.close();
     }
 }
