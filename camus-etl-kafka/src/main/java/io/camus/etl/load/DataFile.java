@@ -50,6 +50,8 @@ final class DataFile {
             String relative = plugins.partitioner()
                     .generatePartitionedPath(plugins.context(), Layout.cleaned(key.getTopic()), bucket);
             this.destination = SafePaths.directory(workspace.layout(), relative);
+            // Tried now, while a name that is unfit still costs one record and not the whole range.
+            path(1, key.getOffset());
             workingName = plugins.partitioner()
                     .getWorkingFileName(
                             plugins.context(), key.getTopic(), key.getLeaderId(), key.getPartition(), bucket);
@@ -125,26 +127,32 @@ final class DataFile {
             return Optional.empty();
         }
         Storage.Entry file = workspace.fileIn(directory);
-        String extension = Objects.requireNonNullElse(plugins.writer().getFilenameExtension(), "");
-        String name = plugins.partitioner()
-                .generateFileName(
-                        plugins.context(),
-                        Layout.cleaned(key.getTopic()),
-                        key.getLeaderId(),
-                        key.getPartition(),
-                        records,
-                        endOffset,
-                        bucket);
-        Path path = SafePaths.file(destination, name + extension);
         return Optional.of(new StagedFile(
                 StagedFile.Kind.DATA,
                 new PartitionId(key.getTopic(), key.getPartition()),
                 firstOffset,
                 endOffset,
                 file.path().toString(),
-                path.toString(),
-                extension,
+                path(records, endOffset).toString(),
+                extension(),
                 file.size(),
                 records));
+    }
+
+    private Path path(int count, long end) {
+        String name = plugins.partitioner()
+                .generateFileName(
+                        plugins.context(),
+                        Layout.cleaned(key.getTopic()),
+                        key.getLeaderId(),
+                        key.getPartition(),
+                        count,
+                        end,
+                        bucket);
+        return SafePaths.file(workspace.layout(), destination, name + extension());
+    }
+
+    private String extension() {
+        return Objects.requireNonNullElse(plugins.writer().getFilenameExtension(), "");
     }
 }

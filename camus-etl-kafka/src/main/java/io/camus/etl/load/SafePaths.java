@@ -22,22 +22,25 @@ final class SafePaths {
 
     /** @throws IllegalArgumentException if the path can't be used */
     static Path directory(Layout layout, String relative) {
-        Path directory = below(layout.destination(), relative);
+        return outsideOwn(layout, below(layout.destination(), relative));
+    }
+
+    private static Path outsideOwn(Layout layout, Path path) {
         for (Path own : List.of(layout.quarantine(), layout.base(), layout.history())) {
-            if (isWithin(directory, own) && !isWithin(layout.destination(), own)) {
+            if (isWithin(path, own) && !isWithin(layout.destination(), own)) {
                 throw new IllegalArgumentException("the partitioner's path lies in the job's own directory " + own);
             }
         }
-        return directory;
+        return path;
     }
 
     /** @throws IllegalArgumentException if the name can't be used */
-    static Path file(Path directory, String name) {
+    static Path file(Layout layout, Path directory, String name) {
         Path file = below(directory, name);
         if (file.equals(directory)) {
             throw new IllegalArgumentException("the partitioner's file name is empty");
         }
-        return file;
+        return outsideOwn(layout, file);
     }
 
     /** A working name is seen by no one but the writer, so whatever is awkward in it can go. */
