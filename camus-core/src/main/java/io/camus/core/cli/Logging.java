@@ -1,5 +1,6 @@
 package io.camus.core.cli;
 
+import java.io.File;
 import java.util.List;
 import org.apache.log4j.ConsoleAppender;
 import org.apache.log4j.Level;
@@ -10,6 +11,14 @@ import org.apache.log4j.PatternLayout;
 /** Sets up logging for a process that is ours. A program that embeds a job keeps its own. */
 public final class Logging {
     private Logging() {}
+
+    /** Applies the user's log4j XML file on top of what is set up, and says whether there is one. */
+    public static boolean configureFrom(File xml) {
+        if (xml.isFile()) {
+            org.apache.log4j.xml.DOMConfigurator.configure(xml.getPath());
+        }
+        return xml.isFile();
+    }
 
     /** Plugins' warnings are shown. Hadoop's and Kafka's are not: what matters in them reaches our own errors. */
     public static void configure(List<String> args) {

@@ -12,7 +12,9 @@ import io.camus.core.mapreduce.Scratch;
 import io.camus.core.settings.Problems;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.ReportSettings;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -128,6 +130,10 @@ public final class LoadTool extends Configured implements Tool, Closeable {
         LoadCatalog.CATALOG.warnings(keys).forEach(console::warning);
         Problems problems = new Problems();
         LoadCatalog.CATALOG.validate(conf, problems);
+        Preflight.checkTopics(conf, problems);
+        if (ReportSettings.LOG4J_FILE.from(conf) && !Logging.configureFrom(new File("log4j.xml"))) {
+            console.warning("log4j.configuration is true, but the working directory has no log4j.xml.");
+        }
         Optional<Layout> layout = problems.check(() -> Layout.of(conf));
         try (Scratch scratch = new Scratch();
                 PluginJars jars = PluginJars.install(conf, scratch, problems, console::warning)) {

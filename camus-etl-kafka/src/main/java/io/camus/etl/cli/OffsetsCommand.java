@@ -4,7 +4,6 @@ import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 
 /** Shows and sets positions. */
@@ -16,7 +15,7 @@ final class OffsetsCommand implements Command {
 
     @Override
     public String summary() {
-        return "show the saved offsets, or set them";
+        return "show or set the saved offsets, or exchange them with the original Camus";
     }
 
     @Override
@@ -24,15 +23,21 @@ final class OffsetsCommand implements Command {
         return """
                 Usage: camus offsets [show] -P FILE [--topic NAME] [OPTIONS]
                        camus offsets set -P FILE (--topic NAME [--partition N] | --all) --to WHERE [--yes]
+                       camus offsets import -P FILE [--execution NAME] [--yes]
+                       camus offsets export -P FILE [--yes]
 
-                show  lists the next offset to read in each partition, beside what Kafka has, and the known gaps.
-                set   shows what a move would skip or load again, and makes it only with --yes.
+                show    lists the next offset to read in each partition, beside what Kafka has, and the known gaps.
+                set     shows what a move would skip or load again.
+                import  takes the offsets from the original Camus's newest execution.
+                export  writes them as an execution that the original Camus goes on from.
 
                   --to WHERE      earliest, latest, an offset, offsets by partition (0:250,1:412), or a
                                   Kafka timestamp (2026-03-10T14:00Z; with no zone, etl.default.timezone)
                   --all           every topic that the job loads
                   --new-cluster   with --all: take kafka.brokers as the job's cluster from now on
-                  --yes           make the change
+                  --execution NAME
+                                  import this execution instead of the newest, or none at all
+                  --yes           make the change; without it, nothing changes
                   --json          print the result as JSON
                 """;
     }
@@ -43,6 +48,7 @@ final class OffsetsCommand implements Command {
                 Command.valued("topic"),
                 Command.valued("partition"),
                 Command.valued("to"),
+                Command.valued("execution"),
                 Command.flag("all"),
                 Command.flag("new-cluster"),
                 Command.flag("yes"),
@@ -51,17 +57,29 @@ final class OffsetsCommand implements Command {
 
     @Override
     public List<String> actions() {
-        return List.of("show", "set");
+        return List.of("show", "set", "import", "export");
     }
 
     @Override
     public ExitCode run(Invocation invocation) throws IOException {
-        if (invocation.action().equals("set")) {
-            return new OffsetsSet(invocation).run();
+        String action = invocation.action();
+        List<String> fitting = switch (action) {
+            case "set" -> List.of("topic", "partition", "to", "all", "new-cluster", "yes", "json");
+            case "import" -> List.of("execution", "yes", "json");
+            case "export" -> List.of("yes");
+            default -> List.of("topic", "json");
+        };
+        for (Option option : options()) {
+            if (invocation.arguments().has(option.getLongOpt()) && !fitting.contains(option.getLongOpt())) {
+                throw CamusException.usage("--%s means nothing to 'offsets %s'. Nothing was changed. Try --help."
+                        .formatted(option.getLongOpt(), action));
+            }
         }
-        if (Stream.of("to", "yes").anyMatch(invocation.arguments()::has)) {
-            throw CamusException.usage("--to and --yes belong to 'offsets set'. Nothing was changed.");
-        }
-        return new OffsetsShow(invocation).run();
+        return switch (action) {
+            case "set" -> new OffsetsSet(invocation).run();
+            case "import" -> new Takeover(invocation).importOnRequest();
+            case "export" -> new Takeover(invocation).export();
+            default -> new OffsetsShow(invocation).run();
+        };
     }
 }

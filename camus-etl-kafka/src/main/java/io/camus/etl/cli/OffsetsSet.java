@@ -59,10 +59,10 @@ final class OffsetsSet {
 
     ExitCode run() throws IOException {
         // First without the lock, so that a mistake touches nothing.
-        Reposition reposition = reposition(invocation.last());
+        Reposition reposition = reposition(new Takeover(invocation).effective());
         if (arguments.has("yes")) {
             try (RunLock lock = invocation.lock()) {
-                Transaction transaction = invocation.begin();
+                Transaction transaction = new Takeover(invocation).begin();
                 reposition = reposition(transaction.base());
                 invocation.commit(transaction, reposition.change());
             }

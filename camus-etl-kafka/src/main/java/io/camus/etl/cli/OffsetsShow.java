@@ -5,6 +5,7 @@ import io.camus.core.ExitCode;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.etl.kafka.Cluster;
+import io.camus.etl.legacy.Executions;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Jump;
 import io.camus.etl.model.PartitionId;
@@ -39,6 +40,12 @@ record OffsetsShow(Invocation invocation) {
     ExitCode run() throws IOException {
         Console console = invocation.console();
         Commit last = invocation.last();
+        if (new Executions(invocation.storage(), invocation.layout(), invocation.conf())
+                .after(last)
+                .newest()
+                .isPresent()) {
+            console.note("The original Camus has offsets that are not in the ledger yet. 'offsets import' shows them.");
+        }
         Optional<String> only = invocation.arguments().value("topic");
         Predicate<String> wanted = topic -> only.map(topic::equals).orElse(true);
         Snapshot snapshot = new Snapshot("", Collections.emptySortedMap(), List.of());

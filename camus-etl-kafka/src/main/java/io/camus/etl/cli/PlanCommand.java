@@ -52,7 +52,7 @@ final class PlanCommand implements Command {
         Setup setup;
         try (Cluster cluster = invocation.cluster()) {
             setup = Setup.of(
-                    invocation.last(),
+                    new Takeover(invocation).effective(),
                     List.of(),
                     cluster,
                     invocation.storage(),

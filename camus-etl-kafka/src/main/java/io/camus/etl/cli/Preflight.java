@@ -5,6 +5,7 @@ import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
 import io.camus.etl.load.PluginClasses;
 import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,6 +18,15 @@ import org.apache.hadoop.conf.Configuration;
 /** Checks a configuration as far as that can be done without Kafka, and without touching anything. */
 final class Preflight {
     private Preflight() {}
+
+    /** Refuses a job whose topics came from a service that is no longer asked: it would load every topic. */
+    static void checkTopics(Configuration conf, Problems problems) {
+        if (conf.getPropsWithPrefix("eventstreamconfig.").values().stream().anyMatch(value -> !value.isBlank())
+                && conf.getTrimmed(KafkaSettings.WHITELIST.key(), "").isEmpty()) {
+            problems.add("eventstreamconfig.* has no effect, so every topic would be loaded. List the topics in "
+                    + KafkaSettings.WHITELIST.key() + ".");
+        }
+    }
 
     /** Checks the plugins that are sure to be used. Files in real use name absent classes under keys that nothing reads. */
     static void checkPlugins(Configuration conf, Problems problems) {

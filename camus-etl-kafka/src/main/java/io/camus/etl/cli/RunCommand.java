@@ -83,6 +83,7 @@ final class RunCommand implements Command {
             console.result(report.table());
         }
         report.notes().forEach(console::note);
+        report.warnings().forEach(console::warning);
         report.attention().forEach(console::warning);
         report.failures().forEach(console::error);
         return report.exitCode();
@@ -91,7 +92,7 @@ final class RunCommand implements Command {
     private static RunReport load(Invocation invocation) throws IOException {
         Configuration conf = invocation.conf();
         Console console = invocation.console();
-        Transaction transaction = invocation.begin();
+        Transaction transaction = new Takeover(invocation).begin();
         JobRunner runner = new JobRunner(
                 conf,
                 "camus-" + Staging.idOf(invocation.layout().ledger()),
@@ -181,7 +182,7 @@ final class RunCommand implements Command {
                                 .formatted(
                                         Table.count(offsets, "offset"),
                                         Table.count(setup.plan().ranges().size(), "partition"),
-                                        invocation.layout().destination(),
+                                        invocation.layout().forData(conf).destination(),
                                         Table.count(tasks, "task")));
         Map<String, List<String>> byOutput = new LinkedHashMap<>();
         Preflight.configurations(conf, topics)

@@ -118,6 +118,7 @@ public final class Transaction {
         boolean idle = change.topics().equals(base.topics())
                 && own.files().isEmpty()
                 && own.jumps().isEmpty()
+                && change.camusExecution().isEmpty()
                 && (base.number() == 0
                         || (change.clusterId().equals(base.clusterId())
                                 && store.destination().equals(base.destination())));
@@ -146,6 +147,7 @@ public final class Transaction {
                 now,
                 change.clusterId(),
                 store.destination(),
+                change.camusExecution().orElse(base.camusExecution()),
                 change.topics(),
                 gaps(own.jumps(), now),
                 staging);

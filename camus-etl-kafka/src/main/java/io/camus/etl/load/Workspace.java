@@ -46,7 +46,7 @@ public final class Workspace implements Closeable {
         Configuration conf = context.getConfiguration();
         this.context = context;
         this.directory = directory;
-        this.layout = layout;
+        this.layout = layout.forData(conf);
         this.storage = new SchemeStorage(conf);
         this.oldestTime = oldestTime;
         this.auditBucket = ReportSettings.AUDIT_BUCKET.from(conf).toMillis();

@@ -6,6 +6,7 @@ package io.camus.etl.model;
  * @param time when it was noticed, in epoch milliseconds
  */
 public record Jump(PartitionId partition, Reason reason, long from, long to, long time) {
+
     /** Why a position moved. */
     public enum Reason {
         /** Retention deleted records that were not yet loaded. */
@@ -18,6 +19,8 @@ public record Jump(PartitionId partition, Reason reason, long from, long to, lon
         SKIPPED_TO_END,
         /** An operator set the offset. */
         OPERATOR,
+        /** The original Camus loaded these offsets. */
+        IMPORTED,
         /** Not a move: a committed file, with records of these offsets, was found neither staged nor published. */
         UNACCOUNTED
     }

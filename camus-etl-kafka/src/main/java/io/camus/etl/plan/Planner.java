@@ -14,15 +14,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Positions and a snapshot in, ranges out. A position only ever moves by a range that is read or by a jump that is
  * recorded.
  *
+ * @param skipped the topics to move to their end unread
  * @param now epoch milliseconds
  */
-public record Planner(OnMovedLog onMovedLog, long now) {
+public record Planner(OnMovedLog onMovedLog, Predicate<String> skipped, long now) {
     private static final String WAY_OUT =
             ". Choose where to go on with the offsets command, or remove kafka.move.to.earliest.offset=false";
 
@@ -76,7 +78,7 @@ public record Planner(OnMovedLog onMovedLog, long now) {
             Plan plan) {
         SortedMap<Integer, Position> positions = new TreeMap<>(saved == null ? Map.of() : saved.partitions());
         if (isRecreated(saved, topic)) {
-            if (onMovedLog == OnMovedLog.HOLD) {
+            if (holds(name)) {
                 plan.holds().add(Hold.ofTopic(name, "it was deleted and created again" + WAY_OUT));
                 return;
             }
@@ -91,7 +93,7 @@ public record Planner(OnMovedLog onMovedLog, long now) {
             // A partition added to a known topic is owed from offset 0; a new topic, from where its log starts.
             Position position = positions.getOrDefault(partition, Position.at(saved == null ? log.start() : 0));
             Optional<Jump> jump = jump(id, position, log, divergence.get(id));
-            if (jump.isPresent() && onMovedLog == OnMovedLog.HOLD && position.next() > 0) {
+            if (jump.isPresent() && holds(name) && position.next() > 0) {
                 plan.holds()
                         .add(Hold.of(
                                 id,
@@ -106,12 +108,20 @@ public record Planner(OnMovedLog onMovedLog, long now) {
                 // The consumer could not check such an epoch: it would wait for it, or find it expired.
                 position = position.movedTo(position.next());
             }
+            if (skipped.test(name) && position.next() < log.stableEnd()) {
+                plan.jumps().add(new Jump(id, Jump.Reason.SKIPPED_TO_END, position.next(), log.stableEnd(), now));
+                position = position.movedTo(log.stableEnd());
+            }
             positions.put(partition, position);
             if (position.next() < log.stableEnd()) {
                 plan.ranges().add(new Range(id, position, log.stableEnd(), log.leader(), 0));
             }
         });
         plan.topics().put(name, new TopicState(topic.id(), positions));
+    }
+
+    private boolean holds(String topic) {
+        return onMovedLog == OnMovedLog.HOLD && !skipped.test(topic);
     }
 
     private Optional<Jump> jump(PartitionId id, Position position, Snapshot.Log log, @Nullable Long divergent) {

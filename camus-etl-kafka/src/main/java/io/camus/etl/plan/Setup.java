@@ -44,8 +44,10 @@ public record Setup(Snapshot snapshot, Plan plan) {
                 new Destinations(storage, layout).check(last, snapshot.topics().keySet()));
         Divergence divergence = Divergence.find(Planner.suspects(last, snapshot), conf);
         snapshot = snapshot.holding(divergence.unchecked());
+        List<String> skipped = KafkaSettings.MOVE_TO_LAST.from(conf);
         Planner planner = new Planner(
                 KafkaSettings.MOVE_TO_EARLIEST.from(conf) ? Planner.OnMovedLog.RECORD_GAP : Planner.OnMovedLog.HOLD,
+                topic -> skipped.contains(topic) || skipped.stream().anyMatch("all"::equalsIgnoreCase),
                 now);
         return new Setup(
                 snapshot,

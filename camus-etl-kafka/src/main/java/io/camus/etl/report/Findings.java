@@ -39,8 +39,8 @@ public final class Findings {
     }
 
     public static String gap(Jump jump) {
-        return (jump.reason() == Jump.Reason.OPERATOR ? "Move in " : "Gap in ") + jump.partition() + ": "
-                + describe(jump);
+        return (jump.reason() == Jump.Reason.OPERATOR || jump.reason() == Jump.Reason.IMPORTED ? "Move in " : "Gap in ")
+                + jump.partition() + ": " + describe(jump);
     }
 
     private static String describe(Jump jump) {
@@ -56,6 +56,7 @@ public final class Findings {
                         + ". The files keep the records that Kafka lost. Loading goes on from " + jump.to() + ".";
             case SKIPPED_TO_END -> span + " are skipped, as kafka.move.to.last.offset.list names the topic.";
             case OPERATOR -> "an operator moved the position from " + jump.from() + " to " + jump.to() + ".";
+            case IMPORTED -> "the original Camus took the position from " + jump.from() + " to " + jump.to() + ".";
             case UNACCOUNTED -> "a file with records among " + span + " went missing before it was published.";
         };
     }

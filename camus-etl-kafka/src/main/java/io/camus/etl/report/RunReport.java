@@ -22,9 +22,15 @@ import java.util.stream.Stream;
  * @param commit the number of the newest commit
  * @param failures what was held back, and why
  * @param attention what was committed but needs a person's eye
+ * @param warnings what would need it, if the settings did not say otherwise
  */
 public record RunReport(
-        String run, long commit, List<TopicSummary> topics, List<String> failures, List<String> attention) {
+        String run,
+        long commit,
+        List<TopicSummary> topics,
+        List<String> failures,
+        List<String> attention,
+        List<String> warnings) {
     /**
      * One topic's part in a run.
      *
@@ -52,7 +58,10 @@ public record RunReport(
                 .filter(file -> file.kind() == StagedFile.Kind.DATA)
                 .collect(Collectors.groupingBy(file -> file.partition().topic()));
         List<TopicSummary> topics = new ArrayList<>();
-        List<String> attention = new ArrayList<>(Findings.gaps(result.details().jumps()));
+        List<String> attention = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        (tolerance.allowsGaps() ? warnings : attention)
+                .addAll(Findings.gaps(result.details().jumps()));
         snapshot.topics().forEach((name, topic) -> {
             Counts own = counts.getOrDefault(name, Counts.NONE);
             List<StagedFile> files = data.getOrDefault(name, List.of());
@@ -77,7 +86,7 @@ public record RunReport(
                     lag));
             tolerance.judge(name, own).ifPresent(attention::add);
         });
-        return new RunReport(run, result.commit().number(), topics, Findings.holds(holds), attention);
+        return new RunReport(run, result.commit().number(), topics, Findings.holds(holds), attention, warnings);
     }
 
     public RunReport withAttention(List<String> more) {
@@ -86,7 +95,8 @@ public record RunReport(
                 commit,
                 topics,
                 failures,
-                Stream.concat(attention.stream(), more.stream()).toList());
+                Stream.concat(attention.stream(), more.stream()).toList(),
+                warnings);
     }
 
     public ExitCode exitCode() {

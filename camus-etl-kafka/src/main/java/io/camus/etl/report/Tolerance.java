@@ -8,12 +8,22 @@ import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
-/** The shares of a topic's records, in percent, that a run may quarantine without calling for a person. */
-public record Tolerance(double unknownSchema, double other) {
+/**
+ * What a run may meet without calling for a person.
+ *
+ * @param unknownSchema the share of a topic's records, in percent, that it may quarantine for their schema id
+ * @param other the same, for all other reasons
+ */
+public record Tolerance(double unknownSchema, double other, boolean allowsGaps) {
     public static Tolerance of(Configuration conf) {
-        return ReportSettings.IGNORE_QUARANTINE.from(conf)
-                ? new Tolerance(100, 100)
-                : new Tolerance(ReportSettings.MAX_UNKNOWN_SCHEMA.from(conf), ReportSettings.MAX_OTHER.from(conf));
+        boolean allowsGaps = !ReportSettings.FAIL_ON_GAP.from(conf);
+        if (ReportSettings.FAIL_ON_ERRORS.from(conf)) {
+            return new Tolerance(0, 0, allowsGaps);
+        } else if (ReportSettings.IGNORE_QUARANTINE.from(conf)) {
+            return new Tolerance(100, 100, allowsGaps);
+        }
+        return new Tolerance(
+                ReportSettings.MAX_UNKNOWN_SCHEMA.from(conf), ReportSettings.MAX_OTHER.from(conf), allowsGaps);
     }
 
     Optional<String> judge(String topic, Counts counts) {
@@ -29,10 +39,11 @@ public record Tolerance(double unknownSchema, double other) {
         }
         return Optional.of(String.format(
                 Locale.ROOT,
-                "Topic %s: %,d of %s went to the quarantine, more than %s allows. They are kept whole: see them with the replay command.",
+                "Topic %s: %,d of %s went to the quarantine, more than the allowed %s%% (%s). They are kept whole: see them with the replay command.",
                 topic,
                 counts.quarantined(),
                 Table.count(tried, "record"),
+                tooManyUnknown ? unknownSchema : other,
                 (tooManyUnknown ? ReportSettings.MAX_UNKNOWN_SCHEMA : ReportSettings.MAX_OTHER).key()));
     }
 }

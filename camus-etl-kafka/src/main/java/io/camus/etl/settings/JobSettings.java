@@ -27,8 +27,13 @@ public final class JobSettings {
             Type.integer(0).map("integer", Duration::ofMinutes),
             "360",
             "A run that finds the lock held for longer than this exits 1 instead of 75.");
+    public static final Setting<Boolean> MOVE_DATA = Setting.of(
+            "etl.run.move.data",
+            Type.BOOLEAN,
+            "true",
+            "False publishes into `_unmoved` under the destination, where readers do not look and nothing is deleted. The offsets advance all the same.");
     public static final SettingGroup STATE =
-            SettingGroup.of("State", BASE, HISTORY, QUARANTINE, RETAINED_COMMITS, LOCK_MAX_AGE);
+            SettingGroup.of("State", BASE, HISTORY, QUARANTINE, RETAINED_COMMITS, LOCK_MAX_AGE, MOVE_DATA);
 
     public static final Setting<String> NAME =
             Setting.of("camus.job.name", Type.TEXT, "Camus Job", "The name of the MapReduce job.");

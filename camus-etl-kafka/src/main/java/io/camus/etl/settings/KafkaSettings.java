@@ -36,6 +36,11 @@ public final class KafkaSettings {
             Type.BOOLEAN,
             "true",
             "When the log has moved from under the saved offset: true records the gap and loads what Kafka still has; false holds the partition.");
+    public static final Setting<List<String>> MOVE_TO_LAST = Setting.of(
+            "kafka.move.to.last.offset.list",
+            Type.LIST,
+            "",
+            "Topics, or `all`, that every run moves to the end of their logs without loading them. Each jump is recorded as a gap, and the run exits 3.");
     public static final Setting<Optional<Duration>> MAX_PULL_HOURS = Setting.of(
             "kafka.max.pull.hrs",
             Type.limit(Duration.ofHours(1)),
@@ -69,6 +74,7 @@ public final class KafkaSettings {
             WHITELIST,
             BLACKLIST,
             MOVE_TO_EARLIEST,
+            MOVE_TO_LAST,
             MAX_PULL_HOURS,
             MAX_PULL_MINUTES,
             MAX_HISTORICAL_DAYS,

@@ -29,6 +29,13 @@ public record Layout(Path destination, Path quarantine, Path base, Path history)
         return new Path(history, "0-ledger");
     }
 
+    /** The layout that data files are placed in. */
+    public Layout forData(Configuration conf) {
+        return JobSettings.MOVE_DATA.from(conf)
+                ? this
+                : new Layout(new Path(destination, "_unmoved"), quarantine, base, history);
+    }
+
     /** A topic's name as directories and file names have it. */
     public static String cleaned(String topic) {
         return topic.replace('.', '_');

@@ -19,6 +19,21 @@ public final class ReportSettings {
             Type.BOOLEAN,
             "false",
             "True allows any share. Bad records are quarantined either way.");
+    public static final Setting<Boolean> FAIL_ON_ERRORS = Setting.of(
+            "etl.fail.on.errors",
+            Type.BOOLEAN,
+            "false",
+            "True allows no share: one quarantined record makes the run exit 3, whatever the keys above say.");
+    public static final Setting<Boolean> FAIL_ON_GAP = Setting.of(
+            "etl.fail.on.offset.outofrange",
+            Type.BOOLEAN,
+            "true",
+            "False makes a run that meets a gap exit 0 instead of 3. The gap is still recorded and printed.");
+    public static final Setting<Boolean> LOG4J_FILE = Setting.of(
+            "log4j.configuration",
+            Type.TEXT.map("boolean", Boolean::parseBoolean),
+            "false",
+            "True sets up the driver's logging from `log4j.xml` in the working directory.");
     public static final Setting<Integer> REJECTIONS_SHOWN = Setting.of(
             "max.decoder.exceptions.to.print",
             Type.integer(0),
@@ -31,7 +46,15 @@ public final class ReportSettings {
             "The minutes in a bucket of the audit counts.");
 
     public static final SettingGroup GROUP = SettingGroup.of(
-            "Bad records and audit", MAX_UNKNOWN_SCHEMA, MAX_OTHER, IGNORE_QUARANTINE, REJECTIONS_SHOWN, AUDIT_BUCKET);
+            "Bad records and reports",
+            MAX_UNKNOWN_SCHEMA,
+            MAX_OTHER,
+            IGNORE_QUARANTINE,
+            FAIL_ON_ERRORS,
+            FAIL_ON_GAP,
+            LOG4J_FILE,
+            REJECTIONS_SHOWN,
+            AUDIT_BUCKET);
 
     private ReportSettings() {}
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.camus.core.settings.Type;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.Hold;
 import io.camus.etl.model.Jump;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Plan;
@@ -11,13 +12,18 @@ import io.camus.etl.model.Position;
 import io.camus.etl.model.Range;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.model.TopicState;
+import io.camus.etl.settings.Layout;
+import io.camus.testkit.fault.MemoryStorage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,13 +51,14 @@ class PlanningTest {
                 0,
                 "cluster",
                 "/data",
+                "",
                 new TreeMap<>(Map.of("a", state, "absent", state)),
                 List.of(),
                 List.of());
     }
 
     private static Plan plan(Commit last, Snapshot snapshot) {
-        return new Planner(Planner.OnMovedLog.RECORD_GAP, 7).plan(last, snapshot, Map.of());
+        return new Planner(Planner.OnMovedLog.RECORD_GAP, topic -> false, 7).plan(last, snapshot, Map.of());
     }
 
     @Test
@@ -105,6 +112,20 @@ class PlanningTest {
                 .containsExactlyElementsOf(LongStream.range(0, 9)
                         .mapToObj(piece -> 10 + piece * 1_000_000)
                         .toList());
+    }
+
+    /** Current brokers refuse to create such a pair, but old clusters hold them. */
+    @Test
+    void twoTopicsWithOneDirectoryAreBothHeldAndNamed() throws IOException {
+        Path root = new Path("file:/job");
+        Layout layout = new Layout(
+                new Path(root, "data"), new Path(root, "bad"), new Path(root, "base"), new Path(root, "history"));
+
+        assertThat(new Destinations(new MemoryStorage(), layout)
+                        .check(Commit.ORIGIN, new TreeSet<>(Set.of("a.b", "a_b", "c"))))
+                .allSatisfy(hold -> assertThat(hold.reason()).contains("a.b and a_b", "data/a_b"))
+                .extracting(Hold::topic)
+                .containsExactly("a.b", "a_b");
     }
 
     @Test

@@ -1,0 +1,59 @@
+package io.camus.etl.settings;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The original Camus's keys that have no effect here, each with what takes its place. */
+final class RetiredKeys {
+    private RetiredKeys() {}
+
+    static Map<String, String> all() {
+        Map<String, String> keys = new HashMap<>();
+        add(
+                keys,
+                "A run fetches only records that it knows are there, and never waits for more.",
+                "kafka.fetch.request.max.wait",
+                "kafka.fetch.request.min.bytes");
+        add(keys, "The Kafka client numbers its own requests.", "kafka.fetch.request.correlationid");
+        add(keys, "Use `kafka.fetch.buffer.size`.", "kafka.client.buffer.size");
+        add(keys, "Use `kafka.timeout.value`.", "kafka.client.so.timeout");
+        add(keys, "Use `kafka.brokers`.", "brokers.uri");
+        add(keys, "Use `kafka.brokers`, or `zookeeper.hosts` alone.", "zookeeper.*");
+        add(keys, "Use `etl.destination.path.topic.sub.dir`.", "etl.hourly", "etl.daily");
+        add(keys, "No file is ever overwritten: one whose name is taken gets another.", "etl.destination.overwrite");
+        add(
+                keys,
+                "Use `camus.ledger.retained.commits`. The original's history is never pruned.",
+                "etl.execution.history.max.of.quota",
+                "etl.basedir.quota.overide");
+        add(
+                keys,
+                "Use `max.decoder.exceptions.to.print`, and the `replay` command.",
+                "etl.max.errors.to.print.from.file");
+        add(keys, "Each record's schema is found by its id, whatever its subject.", "is.new.producer");
+        add(keys, "List the topics in `kafka.whitelist.topics`.", "eventstreamconfig.*");
+        add(
+                keys,
+                "Audit counts are not posted. They are in each commit's side file in the ledger.",
+                "post.tracking.counts.to.kafka",
+                "etl.run.tracking.post",
+                "kafka.monitor.tier",
+                "monitoring.event.class",
+                "camus.message.encoder.class",
+                "etl.keep.count.files",
+                "etl.counts.path",
+                "etl.counts.class",
+                "etl.audit.ignore.service.topic.list");
+        add(
+                keys,
+                "No mail is sent. Watch the exit code, and the lag in `run --json`.",
+                "alert.on.topic.falling.behind",
+                "alert.email.*");
+        return Map.copyOf(keys);
+    }
+
+    private static void add(Map<String, String> keys, String instead, String... names) {
+        Stream.of(names).forEach(name -> keys.put(name, instead));
+    }
+}
