@@ -48,6 +48,12 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
         if (setting.isPerTopic()) {
             overrides.putAll(conf.getPropsWithPrefix(setting.key() + "."));
             overrides.keySet().removeIf(topic -> isDeclared(setting.key() + "." + topic));
+            // Nor is the override of a setting whose key merely begins with this one's.
+            settings()
+                    .filter(other -> other.isPerTopic() && other.key().startsWith(setting.key() + "."))
+                    .forEach(other -> overrides
+                            .keySet()
+                            .removeIf(topic -> (setting.key() + "." + topic).startsWith(other.key() + ".")));
         }
         return overrides;
     }

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.apache.avro.LogicalType;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Checks Avro datums, and picks out their event time and origin in the same pass. Not thread-safe. */
@@ -19,6 +21,9 @@ public final class AvroRecords {
     private static final long START_OF_10000 = 253_402_300_800_000L;
     private static final long DAY = 86_400_000;
     private static final String TIMESTAMP = "timestamp";
+
+    /** Safe to share, since it is given only numbers. */
+    private static final TimeParser COUNTS = new TimeParser(DateTimeZone.UTC);
 
     /** The time fields by rank. The two origin fields have the ranks after them. */
     private final List<String> timeFields;
@@ -55,6 +60,23 @@ public final class AvroRecords {
         walker.check(schema.shape(), payload, start);
         int serverRank = timeFields.size();
         return new EncodedAvro(schema, payload, start, findTime(), findText(serverRank), findText(serverRank + 1));
+    }
+
+    /** The time of a decoded record, by no settings: the long {@code header.time}, else the long {@code timestamp}. */
+    public static long timeOf(GenericRecord record) {
+        long time = record.hasField("header") && record.get("header") instanceof GenericRecord header
+                ? timeIn(header, "time")
+                : CamusWrapper.NO_TIMESTAMP;
+        return time == CamusWrapper.NO_TIMESTAMP ? timeIn(record, TIMESTAMP) : time;
+    }
+
+    private static long timeIn(GenericRecord record, String field) {
+        if (!record.hasField(field) || !(record.get(field) instanceof Long count)) {
+            return CamusWrapper.NO_TIMESTAMP;
+        }
+        Schema type = record.getSchema().getField(field).schema();
+        Schema branch = type.isUnion() ? type.getTypes().get(GenericData.get().resolveUnion(type, count)) : type;
+        return fromCount(count, branch.getLogicalType(), COUNTS);
     }
 
     private @Nullable String findText(int rank) {

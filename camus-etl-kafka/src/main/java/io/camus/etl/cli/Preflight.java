@@ -7,6 +7,7 @@ import io.camus.etl.load.PluginClasses;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.RegistrySettings;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ final class Preflight {
     static void checkPlugins(Configuration conf, Problems problems) {
         problems.check(() ->
                 Plugins.load(JobSettings.ALLOCATOR.key(), JobSettings.ALLOCATOR.from(conf), WorkAllocator.class, conf));
-        if (Stream.of(JobSettings.DECODER, JobSettings.WRITER, JobSettings.PARTITIONER)
+        if (Stream.of(JobSettings.DECODER, JobSettings.WRITER, JobSettings.PARTITIONER, RegistrySettings.CLASS)
                 .noneMatch(setting -> LoadCatalog.CATALOG.isOverridden(conf, setting))) {
             PluginClasses.find(conf, problems);
         }

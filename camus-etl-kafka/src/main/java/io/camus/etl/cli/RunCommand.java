@@ -92,6 +92,7 @@ final class RunCommand implements Command {
     private static RunReport load(Invocation invocation) throws IOException {
         Configuration conf = invocation.conf();
         Console console = invocation.console();
+        Reporting reporting = new Reporting();
         Transaction transaction = new Takeover(invocation).begin();
         JobRunner runner = new JobRunner(
                 conf,
@@ -101,6 +102,8 @@ final class RunCommand implements Command {
         if (transaction.hasStagedWork()) {
             runner.killOrphans(console);
         }
+        reporting.finished("pre-setup");
+        PullJob pull = new PullJob(runner, conf, invocation.layout(), console);
         Setup setup;
         List<Pulled> pulled;
         List<Hold> changed;
@@ -116,19 +119,22 @@ final class RunCommand implements Command {
             Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
             List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
             announce(invocation, setup, tasks.size());
+            reporting.finished("getSplits");
             pulled = tasks.isEmpty()
                     ? List.of()
-                    : new PullJob(runner, conf, invocation.layout(), console)
-                            .run(
-                                    tasks,
-                                    transaction.stagingDirectory(),
-                                    invocation.clock().instant());
+                    : pull.run(
+                            tasks,
+                            transaction.stagingDirectory(),
+                            invocation.clock().instant());
+            reporting.finished("hadoop");
             // The consumer knows topics by name only: had one been re-created, it would have read the new one.
             changed = cluster.changedSince(setup.snapshot(), setup.plan().movedTopics());
         }
         Plan plan = setup.plan().without(changed, transaction.base());
         Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
         Transaction.Result result = invocation.commit(transaction, harvest.change());
+        reporting.finished("commit");
+        reporting.report(pull.job(), conf, console);
 
         plan.topics().forEach((name, topic) -> {
             if (topic.missing() && !topic.equals(transaction.base().topics().get(name))) {

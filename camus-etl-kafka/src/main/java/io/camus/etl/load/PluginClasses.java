@@ -5,28 +5,38 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.linkedin.camus.coders.MessageDecoder;
 import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.RecordWriterProvider;
+import com.linkedin.camus.etl.kafka.coders.JSONToAvroMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
+import com.linkedin.camus.etl.kafka.coders.KafkaAvroMessageDecoder;
+import com.linkedin.camus.etl.kafka.coders.LatestSchemaKafkaAvroMessageDecoder;
 import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
+import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
+import io.camus.etl.registry.Registries;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.JobSettings;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
 
 /** The classes that load one topic. */
 public record PluginClasses(
         Class<?> decoder, Class<? extends Partitioner> partitioner, Class<? extends RecordWriterProvider> writer) {
+    private static final Set<Class<?>> ASKING_A_REGISTRY_CLASS = Set.of(
+            KafkaAvroMessageDecoder.class, LatestSchemaKafkaAvroMessageDecoder.class, JSONToAvroMessageDecoder.class);
+
     /**
      * Finds the classes, and checks that they can work together. None of their code runs.
      *
      * @param conf the configuration as the topic sees it
      */
     public static Optional<PluginClasses> find(Configuration conf, Problems problems) {
-        var decoder = problems.check(() -> load(JobSettings.DECODER, MessageDecoder.class, conf));
+        var decoder = problems.check(
+                () -> Plugins.load(JobSettings.DECODER.key(), JobSettings.decoder(conf), MessageDecoder.class, conf));
         var partitioner = problems.check(() -> load(JobSettings.PARTITIONER, Partitioner.class, conf));
         var writer = problems.check(() -> load(JobSettings.WRITER, RecordWriterProvider.class, conf));
         if (decoder.isPresent()
@@ -41,13 +51,19 @@ public record PluginClasses(
                             JobSettings.WRITER.key(),
                             StringRecordWriterProvider.class.getName()));
         }
+        // A subclass may bring its own schemas.
+        if (decoder.filter(ASKING_A_REGISTRY_CLASS::contains).isPresent()) {
+            problems.check(() -> Registries.find(conf));
+        }
         if (decoder.isEmpty() || partitioner.isEmpty() || writer.isEmpty()) {
             return Optional.empty();
         }
         Class<?> gives = typeArgument(decoder.get(), 1);
         if (writer.get() == AvroRecordWriterProvider.class && CharSequence.class.isAssignableFrom(gives)) {
             problems.add(mismatch(decoder.get(), "text", StringRecordWriterProvider.class));
-        } else if (writer.get() == StringRecordWriterProvider.class && IndexedRecord.class.isAssignableFrom(gives)) {
+        } else if ((writer.get() == StringRecordWriterProvider.class
+                        || writer.get() == SequenceFileRecordWriterProvider.class)
+                && IndexedRecord.class.isAssignableFrom(gives)) {
             problems.add(mismatch(decoder.get(), "Avro records", AvroRecordWriterProvider.class));
         }
         return Optional.of(new PluginClasses(decoder.get(), partitioner.get(), writer.get()));

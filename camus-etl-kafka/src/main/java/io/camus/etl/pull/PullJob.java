@@ -19,6 +19,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The driver's side of the pull. It trusts manifests, not the job's status. */
 public final class PullJob {
@@ -26,6 +27,7 @@ public final class PullJob {
     private final Configuration conf;
     private final Layout layout;
     private final Console console;
+    private @Nullable Job submitted;
 
     public PullJob(JobRunner runner, Configuration conf, Layout layout, Console console) {
         this.runner = runner;
@@ -44,7 +46,8 @@ public final class PullJob {
         for (int task = 0; task < tasks.size(); task++) {
             files.assign(task, new TaskFiles.Assignment(tasks.get(task), oldestTime, layout));
         }
-        List<String> diagnostics = runner.run(newJob(files, tasks), console);
+        submitted = newJob(files, tasks);
+        List<String> diagnostics = runner.run(submitted, console);
         List<Pulled> pulled = new ArrayList<>();
         boolean unexplained = false;
         for (int task = 0; task < tasks.size(); task++) {
@@ -63,6 +66,11 @@ public final class PullJob {
             diagnostics.stream().limit(3).forEach(diagnostic -> console.error("Hadoop reports: " + diagnostic));
         }
         return pulled;
+    }
+
+    /** The job, once it has been run. */
+    public Optional<Job> job() {
+        return Optional.ofNullable(submitted);
     }
 
     private Job newJob(TaskFiles files, List<List<Range>> tasks) throws IOException {

@@ -222,7 +222,7 @@ final class Puller implements Closeable {
     }
 
     private String decoderOf(String topic) {
-        return JobSettings.DECODER.from(LoadCatalog.CATALOG.forTopic(conf, topic));
+        return JobSettings.decoder(LoadCatalog.CATALOG.forTopic(conf, topic));
     }
 
     private void hold(String topic, String trouble) throws InterruptedException {

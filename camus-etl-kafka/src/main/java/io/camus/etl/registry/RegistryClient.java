@@ -7,6 +7,7 @@ import com.linkedin.camus.coders.MessageDecoderException;
 import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import io.camus.core.Causes;
+import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.RegistryAddress;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches Avro schemas by id. It keeps none, and touches the network only when asked. Not thread-safe. */
 public final class RegistryClient {
-    private static final Duration PATIENCE = Duration.ofSeconds(24);
+    static final Duration PATIENCE = Duration.ofSeconds(24);
 
     private final List<RegistryAddress> addresses;
     private final Duration patience;
@@ -82,7 +83,7 @@ public final class RegistryClient {
 
     private RegistryServers servers() {
         if (servers == null) {
-            servers = new RegistryServers(addresses, patience);
+            servers = new RegistryServers(addresses, patience, DecodeSettings.REGISTRY_URL.key());
         }
         return servers;
     }

@@ -1,15 +1,17 @@
 package io.camus.etl.registry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import io.camus.core.Causes;
-import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.RegistryAddress;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
@@ -22,6 +24,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the servers of one registry in turn, until one answers or time is up. Not thread-safe. */
 final class RegistryServers {
@@ -32,12 +35,35 @@ final class RegistryServers {
 
     private final List<RegistryAddress> addresses;
     private final Duration patience;
+    private final String key;
     private final ObjectMapper json = new ObjectMapper();
     private int current;
 
-    private record Reply(int status, JsonNode body) {}
+    /**
+     * A GET or, with a body, a PUT.
+     *
+     * @param type the media type of the body or, without one, those accepted
+     */
+    record Request(String path, String type, @Nullable String body) {}
 
-    RegistryServers(List<RegistryAddress> addresses, Duration patience) {
+    record Reply(int status, String body) {
+        IOException failure(String detail) {
+            boolean refused =
+                    status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_FORBIDDEN;
+            String known = refused ? ", the login was refused" : detail;
+            return new IOException(
+                    "HTTP " + status + (status / 100 == 3 ? ", a redirect, which is not followed" : known));
+        }
+    }
+
+    /** Finds the answer in a reply, or throws so that the next server is asked. */
+    interface Interpreter<T> {
+        T interpret(Reply reply) throws IOException;
+    }
+
+    /** @param key the setting that lists the addresses */
+    RegistryServers(List<RegistryAddress> addresses, Duration patience, String key) {
+        this.key = key;
         this.addresses = addresses;
         this.patience = patience;
     }
@@ -48,6 +74,13 @@ final class RegistryServers {
      * @param deadline by {@link System#nanoTime()}
      */
     Optional<JsonNode> fetch(String path, long deadline) {
+        return ask(
+                new Request(path, "application/vnd.schemaregistry.v1+json, application/json", null),
+                deadline,
+                this::interpret);
+    }
+
+    <T> T ask(Request request, long deadline, Interpreter<T> interpreter) {
         Map<RegistryAddress, String> failures = new LinkedHashMap<>();
         long attemptNanos = patience.toNanos() / Math.max(ROUNDS, addresses.size());
         try {
@@ -62,7 +95,7 @@ final class RegistryServers {
                     break;
                 }
                 try {
-                    return interpret(getWithin(address, path, timeoutNanos));
+                    return interpreter.interpret(sendWithin(address, request, timeoutNanos));
                 } catch (IOException e) {
                     failures.put(address, Causes.describe(e));
                     current = (current + 1) % addresses.size();
@@ -73,39 +106,36 @@ final class RegistryServers {
             throw new SchemaRegistryException("Interrupted while asking the schema registry.", e);
         }
         String each = failures.entrySet().stream()
-                .map(failure -> failure.getKey().url() + path + ": " + failure.getValue())
+                .map(failure -> failure.getKey().url() + request.path() + ": " + failure.getValue())
                 .collect(Collectors.joining("; "));
-        throw new SchemaRegistryException("The schema registry gave no schema (" + each + "). Check the registry and "
-                + DecodeSettings.REGISTRY_URL.key() + ".");
+        throw new SchemaRegistryException(
+                "The schema registry gave no schema (" + each + "). Check the registry and " + key + ".");
     }
 
-    private static Optional<JsonNode> interpret(Reply reply) throws IOException {
+    private Optional<JsonNode> interpret(Reply reply) throws IOException {
         int status = reply.status();
-        int code = reply.body().path("error_code").asInt();
-        if (status == HttpURLConnection.HTTP_OK && reply.body().path("schema").isTextual()) {
-            return Optional.of(reply.body());
+        JsonNode body = parse(reply.body());
+        int code = body.path("error_code").asInt();
+        if (status == HttpURLConnection.HTTP_OK && body.path("schema").isTextual()) {
+            return Optional.of(body);
         }
         if (status == HttpURLConnection.HTTP_NOT_FOUND && code == UNKNOWN_SCHEMA) {
             return Optional.empty();
         }
-        String detail = switch (status) {
-            case HttpURLConnection.HTTP_UNAUTHORIZED, HttpURLConnection.HTTP_FORBIDDEN -> ", the login was refused";
-            case HttpURLConnection.HTTP_OK -> ", but the reply holds no schema";
-            default -> code == 0 ? "" : ", error " + code;
-        };
-        throw new IOException("HTTP " + status + (status / 100 == 3 ? ", a redirect, which is not followed" : detail));
+        String error = code == 0 ? "" : ", error " + code;
+        throw reply.failure(status == HttpURLConnection.HTTP_OK ? ", but the reply holds no schema" : error);
     }
 
     /** A connection's own timeouts bound neither a name lookup nor a reply that trickles in, hence the thread. */
-    private Reply getWithin(RegistryAddress address, String path, long timeoutNanos)
+    private static Reply sendWithin(RegistryAddress address, Request request, long timeoutNanos)
             throws IOException, InterruptedException {
         int timeoutMillis = (int) TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + 1;
-        FutureTask<Reply> request = new FutureTask<>(() -> get(address, path, timeoutMillis));
-        Thread thread = new Thread(request, "schema-registry");
+        FutureTask<Reply> exchange = new FutureTask<>(() -> send(address, request, timeoutMillis));
+        Thread thread = new Thread(exchange, "schema-registry");
         thread.setDaemon(true);
         thread.start();
         try {
-            return request.get(timeoutNanos, TimeUnit.NANOSECONDS);
+            return exchange.get(timeoutNanos, TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
             throw new IOException("timed out after " + timeoutMillis + " ms");
         } catch (ExecutionException e) {
@@ -113,31 +143,37 @@ final class RegistryServers {
         }
     }
 
-    private Reply get(RegistryAddress address, String path, int timeoutMillis) throws IOException {
-        HttpURLConnection connection =
-                (HttpURLConnection) URI.create(address.url() + path).toURL().openConnection();
+    private static Reply send(RegistryAddress address, Request request, int timeoutMillis) throws IOException {
+        HttpURLConnection connection = (HttpURLConnection)
+                URI.create(address.url() + request.path()).toURL().openConnection();
         try {
             connection.setConnectTimeout(timeoutMillis);
             connection.setReadTimeout(timeoutMillis);
             // The credentials are for this server alone.
             connection.setInstanceFollowRedirects(false);
-            connection.setRequestProperty("Accept", "application/vnd.schemaregistry.v1+json, application/json");
+            connection.setRequestProperty(request.body() == null ? "Accept" : "Content-Type", request.type());
             if (address.authorization() != null) {
                 connection.setRequestProperty("Authorization", address.authorization());
+            }
+            if (request.body() != null) {
+                connection.setRequestMethod("PUT");
+                connection.setDoOutput(true);
+                try (OutputStream body = connection.getOutputStream()) {
+                    body.write(request.body().getBytes(UTF_8));
+                }
             }
             int status = connection.getResponseCode();
             try (InputStream body = status < HttpURLConnection.HTTP_BAD_REQUEST
                     ? connection.getInputStream()
                     : connection.getErrorStream()) {
-                return new Reply(
-                        status, body == null ? MissingNode.getInstance() : parse(body.readNBytes(LONGEST_REPLY)));
+                return new Reply(status, body == null ? "" : new String(body.readNBytes(LONGEST_REPLY), UTF_8));
             }
         } finally {
             connection.disconnect();
         }
     }
 
-    private JsonNode parse(byte[] body) throws IOException {
+    private JsonNode parse(String body) {
         try {
             return json.readTree(body);
         } catch (JsonProcessingException e) {

@@ -6,6 +6,7 @@ import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
 import java.time.Duration;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** The job's state, its tasks and its plugins. */
@@ -71,7 +72,7 @@ public final class JobSettings {
                     "camus.message.decoder.class",
                     Type.CLASS,
                     "io.confluent.camus.etl.kafka.coders.AvroMessageDecoder",
-                    "The `MessageDecoder`.")
+                    "The `MessageDecoder`. With a registry class and no `schema.registry.url`, the default is `KafkaAvroMessageDecoder`.")
             .perTopic();
     public static final Setting<String> WRITER = Setting.of(
                     "etl.record.writer.provider.class",
@@ -93,4 +94,12 @@ public final class JobSettings {
     public static final SettingGroup PLUGINS = SettingGroup.of("Plugins", DECODER, WRITER, PARTITIONER, ALLOCATOR);
 
     private JobSettings() {}
+
+    /** The name of the decoder class, whose default depends on the kind of registry that is set. */
+    public static String decoder(Configuration conf) {
+        boolean byRegistryClass = conf.get(DECODER.key(), "").isBlank()
+                && conf.get(DecodeSettings.REGISTRY_URL.key(), "").isBlank()
+                && RegistrySettings.CLASS.from(conf).isPresent();
+        return byRegistryClass ? "com.linkedin.camus.etl.kafka.coders.KafkaAvroMessageDecoder" : DECODER.from(conf);
+    }
 }

@@ -15,6 +15,9 @@ public final class LoadCatalog {
                     JobSettings.PLUGINS,
                     PluginJars.GROUP,
                     DecodeSettings.GROUP,
+                    RegistrySettings.GROUP,
+                    BuiltInSettings.PLACING,
+                    BuiltInSettings.REPORTERS,
                     ReportSettings.GROUP,
                     JobSettings.TASKS),
             RetiredKeys.all());

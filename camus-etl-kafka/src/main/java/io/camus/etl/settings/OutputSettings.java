@@ -16,7 +16,7 @@ public final class OutputSettings {
                     "etl.destination.path.topic.sub.dir",
                     Type.TEXT.map("text", OutputSettings::checkSubDir),
                     "hourly",
-                    "The directory between a topic's directory and the year.")
+                    "The directory between a topic's directory and the year. For `DailyPartitioner` the default is `daily`.")
             .perTopic();
 
     public static final Setting<DateTimeZone> TIME_ZONE = Setting.of(
@@ -62,7 +62,10 @@ public final class OutputSettings {
             "The size of an Avro block before compression, in bytes.");
 
     public static final Setting<String> DELIMITER = Setting.of(
-                    "etl.output.record.delimiter", Type.EXACT_TEXT, "\n", "What follows each record in a text file.")
+                    "etl.output.record.delimiter",
+                    Type.EXACT_TEXT,
+                    "\n",
+                    "What follows each record in a text file. In a SequenceFile the default is nothing.")
             .perTopic();
 
     public static final SettingGroup GROUP = SettingGroup.of(

@@ -51,6 +51,15 @@ public final class JsonRecords {
 
     /** The payload as one line of text. No failure quotes the payload. */
     public CamusWrapper<String> read(byte[] payload) {
+        return read(payload, paths);
+    }
+
+    /** The same for an object whose fields say nothing of the event time. */
+    public String readUntimed(byte[] json) {
+        return read(json, FieldPath.of(List.of())).getRecord();
+    }
+
+    private CamusWrapper<String> read(byte[] payload, FieldPath wanted) {
         int mark = BYTE_ORDER_MARK.length;
         int start = payload.length >= mark && Arrays.equals(payload, 0, mark, BYTE_ORDER_MARK, 0, mark) ? mark : 0;
         if (!Utf8.isValid(payload, start, payload.length)) {
@@ -58,7 +67,7 @@ public final class JsonRecords {
         }
         foundRank = FieldPath.NO_RANK;
         foundTime = CamusWrapper.NO_TIMESTAMP;
-        scan(payload, start);
+        scan(payload, start, wanted);
         if (foundRank != FieldPath.NO_RANK && foundTime == TimeParser.UNREADABLE) {
             throw TimeParser.unreadable(timeFields.get(foundRank));
         }
@@ -67,12 +76,12 @@ public final class JsonRecords {
 
     // Jackson's failures quote the payload, and are IOExceptions, which would pass for an outage: none is kept as a
     // cause.
-    private void scan(byte[] payload, int start) {
+    private void scan(byte[] payload, int start, FieldPath wanted) {
         try (JsonParser parser = factory.createParser(payload, start, payload.length - start)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new MessageDecoderException("not a JSON object");
             }
-            scanObject(parser, paths);
+            scanObject(parser, wanted);
             if (parser.nextToken() != null) {
                 throw new MessageDecoderException("not one JSON object: more follows its end");
             }

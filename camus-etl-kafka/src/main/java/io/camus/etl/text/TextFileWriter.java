@@ -36,8 +36,13 @@ public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
 
     @Override
     public void write(IEtlKey key, CamusWrapper wrapper) throws IOException {
-        text.write(wrapper instanceof EncodedText encoded ? encoded.bytes() : encode(wrapper.getRecord()));
+        text.write(bytesOf(wrapper));
         text.write(delimiter);
+    }
+
+    /** A text record as UTF-8. */
+    public static byte[] bytesOf(CamusWrapper<?> wrapper) {
+        return wrapper instanceof EncodedText encoded ? encoded.bytes() : encode(wrapper.getRecord());
     }
 
     private static byte[] encode(@Nullable Object record) {

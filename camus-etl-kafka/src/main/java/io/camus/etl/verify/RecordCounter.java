@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdInputStream;
 import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
+import com.linkedin.camus.etl.kafka.coders.JsonWrappedStringMessageDecoder;
+import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
 import io.camus.core.storage.Storage;
 import io.camus.etl.settings.JobSettings;
@@ -11,12 +13,15 @@ import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.util.LineReader;
@@ -26,9 +31,11 @@ import org.apache.hadoop.util.LineReader;
  *
  * @param delimiter what follows each record, if the topic is written as text
  * @param isDelimiterUnique whether no record can hold the delimiter
+ * @param sequenceFiles the configuration to read with, if the topic is written as SequenceFiles
  */
-public record RecordCounter(Optional<String> delimiter, boolean isDelimiterUnique) {
-    static final RecordCounter AVRO_ONLY = new RecordCounter(Optional.empty(), false);
+public record RecordCounter(
+        Optional<String> delimiter, boolean isDelimiterUnique, Optional<Configuration> sequenceFiles) {
+    static final RecordCounter AVRO_ONLY = new RecordCounter(Optional.empty(), false, Optional.empty());
 
     /** The records found; where the delimiter may occur within records, an upper bound. */
     record Count(long found, boolean isExact) {
@@ -45,11 +52,20 @@ public record RecordCounter(Optional<String> delimiter, boolean isDelimiterUniqu
         return new RecordCounter(
                 isText ? Optional.of(delimiter) : Optional.empty(),
                 delimiter.contains("\n")
-                        && JobSettings.DECODER.from(conf).equals(JsonStringMessageDecoder.class.getName()));
+                        && Set.of(
+                                        JsonStringMessageDecoder.class.getName(),
+                                        JsonWrappedStringMessageDecoder.class.getName())
+                                .contains(JobSettings.decoder(conf)),
+                JobSettings.WRITER.from(conf).equals(SequenceFileRecordWriterProvider.class.getName())
+                        ? Optional.of(conf)
+                        : Optional.empty());
     }
 
     /** Nothing if the format is not one of ours. */
     Optional<Count> count(Storage storage, Path file, String extension) throws IOException {
+        if (extension.isEmpty() && sequenceFiles.isPresent()) {
+            return Optional.of(countSequenceFile(file, sequenceFiles.get()));
+        }
         if (!extension.equals(".avro") && delimiter.isEmpty()) {
             return Optional.empty();
         }
@@ -69,6 +85,17 @@ public record RecordCounter(Optional<String> delimiter, boolean isDelimiterUniqu
             }
             return Optional.of(new Count(found, isDelimiterUnique));
         }
+    }
+
+    private static Count countSequenceFile(Path file, Configuration conf) throws IOException {
+        long found = 0;
+        try (SequenceFile.Reader records = new SequenceFile.Reader(conf, SequenceFile.Reader.file(file))) {
+            LongWritable time = new LongWritable();
+            for (Text text = new Text(); records.next(time, text); ) {
+                found++;
+            }
+        }
+        return new Count(found, true);
     }
 
     private static InputStream decompressed(InputStream in, String extension) throws IOException {

@@ -11,20 +11,29 @@ import io.camus.etl.spi.SingleSchemaFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.jspecify.annotations.Nullable;
 
 /** Writes Avro container files, each with the schema of its first record. */
 public class AvroRecordWriterProvider implements RecordWriterProvider, SingleSchemaFiles, DescribesFiles {
     public static final String EXT = ".avro";
 
-    private final AvroCompression compression;
-    private final int blockBytes;
+    private @Nullable Format format;
+
+    private record Format(AvroCompression compression, int blockBytes) {
+        Format(Configuration conf) {
+            this(AvroCompression.from(conf), OutputSettings.SYNC_INTERVAL.from(conf));
+        }
+    }
+
+    /** A provider that reads its settings when it opens its first file. */
+    public AvroRecordWriterProvider() {}
 
     public AvroRecordWriterProvider(TaskAttemptContext context) {
-        compression = AvroCompression.from(context.getConfiguration());
-        blockBytes = OutputSettings.SYNC_INTERVAL.from(context.getConfiguration());
+        format = new Format(context.getConfiguration());
     }
 
     @Override
@@ -34,7 +43,7 @@ public class AvroRecordWriterProvider implements RecordWriterProvider, SingleSch
 
     @Override
     public String describeFiles() {
-        return "Avro, " + compression.description();
+        return format == null ? "Avro" : "Avro, " + format.compression().description();
     }
 
     @Override
@@ -47,8 +56,11 @@ public class AvroRecordWriterProvider implements RecordWriterProvider, SingleSch
     public RecordWriter<IEtlKey, CamusWrapper> getDataRecordWriter(
             TaskAttemptContext context, String fileName, CamusWrapper first, FileOutputCommitter committer)
             throws IOException, InterruptedException {
+        if (format == null) {
+            format = new Format(context.getConfiguration());
+        }
         Schema schema = AvroFileWriter.schemaOf(first);
         OutputStream file = WorkFiles.create(context, committer, fileName, getFilenameExtension());
-        return new AvroFileWriter(file, schema, compression, blockBytes);
+        return new AvroFileWriter(file, schema, format.compression(), format.blockBytes());
     }
 }

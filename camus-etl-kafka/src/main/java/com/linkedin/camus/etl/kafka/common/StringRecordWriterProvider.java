@@ -13,28 +13,36 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.jspecify.annotations.Nullable;
 
 /** Writes UTF-8 text files, with {@code etl.output.record.delimiter} after each record. */
 public class StringRecordWriterProvider implements RecordWriterProvider, DescribesFiles {
-    private final TextCompression compression;
-    private final int deflateLevel;
-    private final String delimiter;
+    private @Nullable Format format;
+
+    private record Format(TextCompression compression, int deflateLevel, String delimiter) {
+        Format(Configuration conf) {
+            this(
+                    TextCompression.from(conf),
+                    OutputSettings.DEFLATE_LEVEL.from(conf),
+                    OutputSettings.DELIMITER.from(conf));
+        }
+    }
+
+    /** A provider that reads its settings, and so learns its extension, when it opens its first file. */
+    public StringRecordWriterProvider() {}
 
     public StringRecordWriterProvider(TaskAttemptContext context) {
-        Configuration conf = context.getConfiguration();
-        compression = TextCompression.from(conf);
-        deflateLevel = OutputSettings.DEFLATE_LEVEL.from(conf);
-        delimiter = OutputSettings.DELIMITER.from(conf);
+        format = new Format(context.getConfiguration());
     }
 
     @Override
     public String getFilenameExtension() {
-        return compression.extension();
+        return format == null ? "" : format.compression().extension();
     }
 
     @Override
     public String describeFiles() {
-        return "text, " + compression.describe(deflateLevel);
+        return format == null ? "text" : "text, " + format.compression().describe(format.deflateLevel());
     }
 
     @Override
@@ -42,7 +50,10 @@ public class StringRecordWriterProvider implements RecordWriterProvider, Describ
     public RecordWriter<IEtlKey, CamusWrapper> getDataRecordWriter(
             TaskAttemptContext context, String fileName, CamusWrapper first, FileOutputCommitter committer)
             throws IOException, InterruptedException {
+        if (format == null) {
+            format = new Format(context.getConfiguration());
+        }
         OutputStream file = WorkFiles.create(context, committer, fileName, getFilenameExtension());
-        return new TextFileWriter(file, compression, deflateLevel, delimiter);
+        return new TextFileWriter(file, format.compression(), format.deflateLevel(), format.delimiter());
     }
 }

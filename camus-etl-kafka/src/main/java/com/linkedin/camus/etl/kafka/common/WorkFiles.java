@@ -11,9 +11,14 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 final class WorkFiles {
     private WorkFiles() {}
 
+    static Path path(TaskAttemptContext context, FileOutputCommitter committer, String name, String extension)
+            throws IOException {
+        return new Path(committer.getWorkPath(), FileOutputFormat.getUniqueFile(context, name, extension));
+    }
+
     static OutputStream create(TaskAttemptContext context, FileOutputCommitter committer, String name, String extension)
             throws IOException {
-        Path file = new Path(committer.getWorkPath(), FileOutputFormat.getUniqueFile(context, name, extension));
+        Path file = path(context, committer, name, extension);
         return file.getFileSystem(context.getConfiguration()).create(file, false);
     }
 }

@@ -54,6 +54,11 @@ public abstract class BaseTimeBasedPartitioner extends Partitioner {
         return "data." + topic.replace('.', '_') + "." + brokerId + "." + partitionId + "." + encodedPartition;
     }
 
+    /** Text as a Joda pattern that prints it. */
+    static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
     private <T> T initialised(@Nullable T part) {
         if (part == null) {
             throw CamusException.usage(

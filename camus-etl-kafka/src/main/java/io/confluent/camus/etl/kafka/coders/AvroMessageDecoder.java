@@ -27,9 +27,9 @@ public class AvroMessageDecoder extends MessageDecoder<byte[], GenericData.Recor
 
     private RegistryClient client;
     private AvroRecords records;
-    private RecentlyUsed<CompiledSchema> schemas;
+    private RecentlyUsed<Integer, CompiledSchema> schemas;
     // Apart from the schemas, so that a flood of stray ids does not push those out.
-    private RecentlyUsed<Supplier<RuntimeException>> refusals;
+    private RecentlyUsed<Integer, Supplier<RuntimeException>> refusals;
 
     @Override
     public void init(Properties props, String topicName) {

@@ -1,0 +1,101 @@
+package com.linkedin.camus.schemaregistry;
+
+import io.camus.core.Causes;
+import io.camus.etl.registry.RecentlyUsed;
+import io.camus.etl.registry.Registries;
+import io.camus.etl.settings.DecodeSettings;
+import io.camus.etl.settings.RegistrySettings;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Supplier;
+
+/**
+ * Remembers another registry's answers. An id that it does not have is asked for again, within the limits of
+ * {@code get.schema.by.id.*}. Any other failure is an outage, and is not remembered.
+ */
+public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
+    private static final int MOST_UNKNOWN_IDS = 10_000;
+
+    private record Id(String topic, String id) {}
+
+    private record Miss(SchemaNotFoundException answer, int retries, long askedAtNanos) {}
+
+    private final SchemaRegistry<S> registry;
+    private final int maxRetries;
+    private final long intervalNanos;
+    private final RecentlyUsed<Id, S> schemas;
+    private final RecentlyUsed<Id, Miss> misses = new RecentlyUsed<>(MOST_UNKNOWN_IDS);
+    private final Map<String, SchemaDetails<S>> latest = new HashMap<>();
+
+    public CachedSchemaRegistry(SchemaRegistry<S> registry) {
+        this(registry, new Properties());
+    }
+
+    public CachedSchemaRegistry(SchemaRegistry<S> registry, Properties props) {
+        this.registry = registry;
+        maxRetries = RegistrySettings.MAX_RETRIES.from(props);
+        intervalNanos = RegistrySettings.RETRY_INTERVAL.from(props).toNanos();
+        schemas = new RecentlyUsed<>(DecodeSettings.MAX_SCHEMAS.from(props));
+    }
+
+    @Override
+    public void init(Properties props) {
+        registry.init(props);
+    }
+
+    @Override
+    public synchronized String register(String topic, S schema) {
+        String id = registry.register(topic, schema);
+        schemas.put(new Id(topic, id), schema);
+        latest.remove(topic);
+        return id;
+    }
+
+    @Override
+    public synchronized S getSchemaByID(String topic, String id) {
+        Id key = new Id(topic, id);
+        S schema = schemas.get(key);
+        if (schema != null) {
+            return schema;
+        }
+        Miss miss = misses.get(key);
+        if (miss != null && (miss.retries() >= maxRetries || System.nanoTime() - miss.askedAtNanos() < intervalNanos)) {
+            throw miss.answer();
+        }
+        try {
+            schema = ask(() -> registry.getSchemaByID(topic, id)).orElseThrow(() -> Registries.unknownId(topic, id));
+        } catch (SchemaNotFoundException e) {
+            misses.put(key, new Miss(e, miss == null ? 0 : miss.retries() + 1, System.nanoTime()));
+            throw e;
+        }
+        schemas.put(key, schema);
+        return schema;
+    }
+
+    @Override
+    public synchronized SchemaDetails<S> getLatestSchemaByTopic(String topic) {
+        return latest.computeIfAbsent(
+                topic,
+                name -> ask(() -> registry.getLatestSchemaByTopic(topic))
+                        .orElseThrow(() -> Registries.unknownTopic(topic)));
+    }
+
+    private <T> Optional<T> ask(Supplier<T> question) {
+        try {
+            return Optional.ofNullable(question.get());
+        } catch (SchemaRegistryException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // Some registries call every failed request "not found".
+            boolean definite = e instanceof SchemaNotFoundException
+                    && Causes.chain(e).stream()
+                            .noneMatch(
+                                    cause -> cause instanceof IOException && !(cause instanceof FileNotFoundException));
+            throw definite ? e : new SchemaRegistryException(registry.getClass().getName() + " failed", e);
+        }
+    }
+}
