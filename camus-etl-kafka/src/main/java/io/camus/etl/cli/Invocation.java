@@ -14,6 +14,7 @@ import io.camus.etl.commit.LoadLedger;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.commit.Witness;
 import io.camus.etl.kafka.Cluster;
+import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
 import io.camus.etl.report.Findings;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /**
  * A command's surroundings, with the configuration already checked.
@@ -65,7 +67,17 @@ record Invocation(
 
     /** The newest commit, for a command that changes nothing. */
     Commit last() throws IOException {
-        return ledger().last();
+        return new Witness(storage(), layout).newest(ledger());
+    }
+
+    /** A place to stage files in this process. No record is too old for it. */
+    Workspace workspace(Transaction transaction) {
+        return new Workspace(
+                new org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl(
+                        conf, new org.apache.hadoop.mapreduce.TaskAttemptID()),
+                new Path(transaction.stagingDirectory(), "driver"),
+                layout,
+                0);
     }
 
     RunLock lock() throws IOException {
@@ -95,6 +107,12 @@ record Invocation(
                                     layout.history(),
                                     before,
                                     JobSettings.HISTORY.key()));
+        }
+        if (!before.isEmpty()
+                && !before.equals(destination)
+                && JobSettings.QUARANTINE.from(conf).isEmpty()) {
+            console.warning("The quarantine moves with the destination. Move " + before
+                    + "/_quarantine there too, if it exists, or replay will not find its records.");
         }
         if (transaction.recovered().placed() > 0
                 && transaction.recovered().stuck().isEmpty()) {

@@ -8,21 +8,29 @@ import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.kafka.Cluster;
+import io.camus.etl.load.Workspace;
+import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.Details;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.plan.Setup;
+import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.repair.OffsetTarget;
+import io.camus.etl.repair.Replay;
 import io.camus.etl.repair.Reposition;
+import io.camus.etl.report.Findings;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Previews a move of positions and, with {@code --yes}, commits it. */
@@ -64,7 +72,7 @@ final class OffsetsSet {
             try (RunLock lock = invocation.lock()) {
                 Transaction transaction = new Takeover(invocation).begin();
                 reposition = reposition(transaction.base());
-                invocation.commit(transaction, reposition.change());
+                invocation.commit(transaction, withRewoundQuarantine(transaction, reposition));
             }
         }
         Console console = invocation.console();
@@ -79,8 +87,8 @@ final class OffsetsSet {
                             move.partition(),
                             move.from() < 0 ? "-" : (Object) move.from(),
                             move.to(),
-                            move.skipped(),
-                            move.repeated()));
+                            move.from() < 0 ? "unknown" : (Object) move.skipped(),
+                            move.from() < 0 ? "unknown" : (Object) move.repeated()));
             console.result(table.toString());
         }
         if (reposition.moves().stream().anyMatch(move -> move.repeated() > 0 || move.from() < 0)) {
@@ -92,6 +100,50 @@ final class OffsetsSet {
                         ? "Done. The next run starts from these offsets."
                         : "Nothing was changed. Add --yes to make this change.");
         return ExitCode.OK;
+    }
+
+    /** Adds to a change that the quarantined records which will be read again are set aside. */
+    private Change withRewoundQuarantine(Transaction transaction, Reposition reposition) throws IOException {
+        Change change = reposition.change();
+        Map<PartitionId, Long> rewound = reposition.moves().stream()
+                .filter(move ->
+                        move.repeated() > 0 || !transaction.base().topics().containsKey(move.topic()))
+                .collect(
+                        Collectors.toMap(move -> new PartitionId(move.topic(), move.partition()), Reposition.Move::to));
+        Set<String> topics = rewound.keySet().stream().map(PartitionId::topic).collect(Collectors.toSet());
+        List<QuarantineFile> files =
+                QuarantineFile.list(invocation.storage(), invocation.layout().quarantine(), topics::contains);
+        try (Workspace workspace = invocation.workspace(transaction)) {
+            Replay replay = new Replay(
+                    invocation.storage(),
+                    workspace,
+                    Replay.Mode.REWIND,
+                    (record, rejection) ->
+                            record.getOffset() >= rewound.getOrDefault(record.partitionId(), Long.MAX_VALUE));
+            Details aside = replay.stage(transaction.base(), files).details();
+            List<Hold> holds = Stream.concat(
+                            replay.holds().stream(),
+                            transaction.recovered().waiting().stream().filter(hold -> topics.contains(hold.topic())))
+                    .toList();
+            if (!holds.isEmpty()) {
+                throw CamusException.failed(
+                        "No offset was moved. " + Findings.holds(holds).get(0));
+            }
+            replay.tallies()
+                    .forEach(tally -> invocation
+                            .console()
+                            .note(
+                                    "%s: %s of the quarantine will be read from Kafka again, and are set aside in _rewound."
+                                            .formatted(tally.topic(), Table.count(tally.released(), "record"))));
+            return new Change(
+                    change.kind(),
+                    change.clusterId(),
+                    change.topics(),
+                    new Details(change.details().jumps(), aside.ranges(), aside.files(), List.of()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw CamusException.stopped();
+        }
     }
 
     private Reposition reposition(Commit last) {

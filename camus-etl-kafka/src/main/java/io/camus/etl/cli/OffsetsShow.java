@@ -11,6 +11,7 @@ import io.camus.etl.model.Jump;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.plan.Planner;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.report.Findings;
 import java.io.IOException;
@@ -67,7 +68,11 @@ record OffsetsShow(Invocation invocation) {
         List<Row> rows = new ArrayList<>();
         for (PartitionId id : partitions) {
             if (wanted.test(id.topic())) {
-                rows.add(row(id, last.position(id).map(Position::next), snapshot.log(id)));
+                Snapshot.Topic topic = snapshot.topics().get(id.topic());
+                boolean otherLog =
+                        topic != null && Planner.isRecreated(last.topics().get(id.topic()), topic);
+                rows.add(
+                        row(id, last.position(id).filter(position -> !otherLog).map(Position::next), snapshot.log(id)));
             }
         }
         List<Jump> gaps = last.gaps().stream()

@@ -14,6 +14,7 @@ import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.repair.Replay;
 import io.camus.etl.report.Findings;
+import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.ReportSettings;
 import java.io.IOException;
 import java.util.Arrays;
@@ -24,10 +25,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
 /** Lists, loads or accepts quarantined records. */
 final class ReplayCommand implements Command {
@@ -83,6 +80,10 @@ final class ReplayCommand implements Command {
     @Override
     public ExitCode run(Invocation invocation) throws IOException {
         Arguments arguments = invocation.arguments();
+        if (arguments.has("limit") && !invocation.action().equals("show")) {
+            throw CamusException.usage(
+                    "--limit belongs to 'replay show'. Choose records by --topic and --reason. Nothing was changed.");
+        }
         Optional<String> reason = arguments.value("reason");
         if (reason.isPresent()
                 && Arrays.stream(Rejection.Reason.values())
@@ -111,7 +112,11 @@ final class ReplayCommand implements Command {
     /** Jobs may share a destination, so only the topics of this job's ledger count. */
     private static List<QuarantineFile> files(Invocation invocation, Commit last) throws IOException {
         Optional<String> only = invocation.arguments().value("topic");
-        if (only.isPresent() && !last.topics().containsKey(only.get())) {
+        if (last.number() == 0) {
+            throw CamusException.failed("There is no ledger in "
+                    + invocation.layout().ledger() + ", so it is not known which topics are this job's. Check "
+                    + JobSettings.HISTORY.key() + ".");
+        } else if (only.isPresent() && !last.topics().containsKey(only.get())) {
             throw CamusException.usage("This job has never loaded a topic " + only.get() + ".");
         }
         return QuarantineFile.list(
@@ -122,7 +127,6 @@ final class ReplayCommand implements Command {
 
     private static ExitCode release(Invocation invocation, Replay.Mode mode, Predicate<Rejection> chosen)
             throws IOException {
-        Configuration conf = invocation.conf();
         Replay replay;
         Transaction.Result result;
         try (RunLock lock = invocation.lock()) {
@@ -133,10 +137,10 @@ final class ReplayCommand implements Command {
             List<QuarantineFile> files = files(invocation, transaction.base()).stream()
                     .filter(file -> !waiting.contains(file.partition().topic()))
                     .toList();
-            Path directory = new Path(transaction.stagingDirectory(), "replay");
-            try (Workspace workspace = new Workspace(
-                    new TaskAttemptContextImpl(conf, new TaskAttemptID()), directory, invocation.layout(), 0)) {
-                replay = new Replay(invocation.storage(), workspace, mode, chosen);
+
+            try (Workspace workspace = invocation.workspace(transaction)) {
+                replay = new Replay(
+                        invocation.storage(), workspace, mode, (record, rejection) -> chosen.test(rejection));
                 result = invocation.commit(transaction, replay.stage(transaction.base(), files));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

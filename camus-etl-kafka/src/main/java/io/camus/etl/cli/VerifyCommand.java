@@ -1,5 +1,7 @@
 package io.camus.etl.cli;
 
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
@@ -12,6 +14,7 @@ import io.camus.etl.verify.FileCheck;
 import io.camus.etl.verify.History;
 import io.camus.etl.verify.KafkaCheck;
 import io.camus.etl.verify.RecordCounter;
+import io.camus.etl.verify.Strays;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.cli.Option;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.common.KafkaException;
 
 /** Checks the promise for the retained commits. */
 final class VerifyCommand implements Command {
@@ -57,6 +61,8 @@ final class VerifyCommand implements Command {
     public ExitCode run(Invocation invocation) throws IOException {
         Configuration conf = invocation.conf();
         boolean deep = invocation.arguments().has("deep");
+        // Refuses a ledger that was put back from a backup.
+        invocation.last();
         History history = History.read(invocation.ledger());
         List<String> problems = new ArrayList<>(history.problems());
         problems.addAll(Coverage.check(history.entries()));
@@ -73,6 +79,8 @@ final class VerifyCommand implements Command {
                 .filter(finding -> finding.state() == FileCheck.State.WRONG)
                 .forEach(finding -> problems.add(finding.problem()));
 
+        problems.addAll(Strays.find(history, invocation.storage()));
+
         List<String> notes = new ArrayList<>();
         note(notes, findings, FileCheck.State.STAGED, "Committed but still staged, for the next run to publish: ");
         note(
@@ -83,7 +91,7 @@ final class VerifyCommand implements Command {
         history.entries()
                 .forEach(entry -> notes.addAll(Findings.gaps(entry.details().jumps())));
         if (deep) {
-            KafkaCheck kafka = KafkaCheck.of(history, conf);
+            KafkaCheck kafka = recount(history, conf);
             problems.addAll(kafka.problems());
             notes.add("Recounted " + Table.count(kafka.recounted(), "record") + " in Kafka."
                     + (kafka.gone() == 0
@@ -97,6 +105,14 @@ final class VerifyCommand implements Command {
                 .sum();
         print(invocation, new Shown(history.entries().size(), files.size(), records, notes, problems));
         return problems.isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static KafkaCheck recount(History history, Configuration conf) {
+        try {
+            return KafkaCheck.of(history, conf);
+        } catch (CamusException | KafkaException e) {
+            return new KafkaCheck(0, 0, List.of("The records could not be recounted: " + Causes.describe(e)));
+        }
     }
 
     private static void note(List<String> notes, List<FileCheck.Finding> findings, FileCheck.State state, String text) {

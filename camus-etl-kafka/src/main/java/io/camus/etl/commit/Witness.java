@@ -4,6 +4,7 @@ import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ledger.Staging;
 import io.camus.core.storage.Storage;
+import io.camus.etl.model.Commit;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
@@ -38,18 +39,24 @@ public final class Witness {
             }
             throw e;
         }
-        // Before the ledger is read, so that a rival's commit in between does no harm.
-        List<Long> seen = numbers();
-        long newest = ledger.last().number();
-        for (long number : seen) {
-            if (newest == 0) {
+        if (newest(ledger).number() == 0) {
+            for (long number : numbers()) {
                 storage.delete(file(number));
-            } else if (number > newest) {
-                throw CamusException.failed(
-                        "The ledger ends at commit %d, but %s shows that commit %d was published. Going on would repeat records, so nothing was changed. Put the current ledger back, or see \"Rebuilding the ledger\" in docs/operations.md."
-                                .formatted(newest, file(number), number));
             }
         }
+    }
+
+    /** The ledger's newest commit, unless a later one was published. It changes nothing. */
+    public Commit newest(LoadLedger ledger) throws IOException {
+        // Before the ledger is read, so that a rival's commit in between does no harm.
+        long seen = numbers().stream().max(Long::compare).orElse(0L);
+        Commit newest = ledger.last();
+        if (newest.number() > 0 && seen > newest.number()) {
+            throw CamusException.failed(
+                    "The ledger ends at commit %d, but %s shows that commit %d was published. Going on would repeat records, so nothing was changed. Put the current ledger back, or see \"Rebuilding the ledger\" in docs/operations.md."
+                            .formatted(newest.number(), file(seen), seen));
+        }
+        return newest;
     }
 
     public void record(long newest) throws IOException {

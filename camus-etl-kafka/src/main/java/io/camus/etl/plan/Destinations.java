@@ -44,29 +44,26 @@ final class Destinations {
             } else if (directory.equals(layout.quarantine())) {
                 holds.add(Hold.ofTopic(topic, "its directory is the quarantine. Set " + JobSettings.QUARANTINE.key()));
             } else if (!last.topics().containsKey(topic)) {
-                findLoaded(
-                                directory,
-                                Pattern.compile(
-                                        Pattern.quote(Layout.cleaned(topic)) + "(\\.-?\\d+){5}.*|part-[mr]-\\d+.*"))
-                        .ifPresent(file -> {
-                            if (last.number() == 0) {
-                                throw CamusException.failed(
-                                        "There is no ledger in %s, but topic %s has been loaded before: %s exists. Loading it from the start would repeat records, so nothing was loaded. Point %s at the job's history, or %s."
-                                                .formatted(
-                                                        layout.ledger(),
-                                                        topic,
-                                                        file,
-                                                        JobSettings.HISTORY.key(),
-                                                        WAY_OUT));
-                            }
-                            holds.add(Hold.ofTopic(
-                                    topic,
-                                    "the ledger does not know it, but it has been loaded before: %s exists. To repeat no records, %s"
-                                            .formatted(file, WAY_OUT)));
-                        });
+                findLoaded(topic, directory).ifPresent(file -> {
+                    if (last.number() == 0) {
+                        throw CamusException.failed(
+                                "There is no ledger in %s, but topic %s has been loaded before: %s exists. Loading it from the start would repeat records, so nothing was loaded. Point %s at the job's history, or %s."
+                                        .formatted(layout.ledger(), topic, file, JobSettings.HISTORY.key(), WAY_OUT));
+                    }
+                    holds.add(Hold.ofTopic(
+                            topic,
+                            "the ledger does not know it, but it has been loaded before: %s exists. To repeat no records, %s"
+                                    .formatted(file, WAY_OUT)));
+                });
             }
         }
         return holds;
+    }
+
+    private Optional<Path> findLoaded(String topic, Path directory) throws IOException {
+        Optional<Path> data = findLoaded(
+                directory, Pattern.compile(Pattern.quote(Layout.cleaned(topic)) + "(\\.-?\\d+){5}.*|part-[mr]-\\d+.*"));
+        return data.isPresent() ? data : findLoaded(new Path(layout.quarantine(), topic), Pattern.compile(".*\\.avro"));
     }
 
     private Optional<Path> findLoaded(Path directory, Pattern loaded) throws IOException {

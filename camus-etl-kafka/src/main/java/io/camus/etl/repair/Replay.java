@@ -15,6 +15,7 @@ import io.camus.etl.model.Hold;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
 import io.camus.etl.quarantine.QuarantineFile;
+import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /**
@@ -33,7 +34,9 @@ public final class Replay {
     /** What becomes of the chosen records. */
     public enum Mode {
         LOAD("_replayed"),
-        ACCEPT("_accepted");
+        ACCEPT("_accepted"),
+        /** They will be read from Kafka again, so a replay would load them twice. */
+        REWIND("_rewound");
 
         private final String directory;
 
@@ -48,13 +51,13 @@ public final class Replay {
     private final Storage storage;
     private final Workspace workspace;
     private final Mode mode;
-    private final Predicate<Rejection> chosen;
+    private final BiPredicate<RawRecord, Rejection> chosen;
     private final Details details = new Details(List.of(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     private final Map<String, Tally> tallies = new TreeMap<>();
     private final Map<String, Hold> holds = new TreeMap<>();
     private final List<String> rejections = new ArrayList<>();
 
-    public Replay(Storage storage, Workspace workspace, Mode mode, Predicate<Rejection> chosen) {
+    public Replay(Storage storage, Workspace workspace, Mode mode, BiPredicate<RawRecord, Rejection> chosen) {
         this.storage = storage;
         this.workspace = workspace;
         this.mode = mode;
@@ -92,7 +95,7 @@ public final class Replay {
         long chosenRecords = 0;
         for (QuarantineFile file : candidates) {
             AtomicLong found = new AtomicLong();
-            file.read(storage, (record, rejection) -> found.addAndGet(chosen.test(rejection) ? 1 : 0));
+            file.read(storage, (record, rejection) -> found.addAndGet(chosen.test(record, rejection) ? 1 : 0));
             if (found.get() > 0) {
                 files.add(file);
                 chosenRecords += found.get();
@@ -135,7 +138,7 @@ public final class Replay {
             for (QuarantineFile file : files) {
                 file.read(storage, (record, rejection) -> {
                     try {
-                        if (chosen.test(rejection)) {
+                        if (chosen.test(record, rejection)) {
                             loader.load(record);
                         } else {
                             loader.keepQuarantined(record, rejection);
@@ -156,7 +159,7 @@ public final class Replay {
         try (Rejects rest = workspace.newRejects(partition)) {
             for (QuarantineFile file : files) {
                 file.read(storage, (record, rejection) -> {
-                    if (!chosen.test(rejection)) {
+                    if (!chosen.test(record, rejection)) {
                         rest.add(record, rejection);
                     }
                 });

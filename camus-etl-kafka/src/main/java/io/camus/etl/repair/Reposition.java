@@ -118,7 +118,7 @@ public record Reposition(List<Move> moves, Change change) {
                 if (to != from) {
                     jumps.add(new Jump(id, Jump.Reason.OPERATOR, from, to, now));
                 }
-                positions.put(id.partition(), old == null ? Position.at(to) : old.movedTo(to));
+                positions.put(id.partition(), old == null ? Position.at(to) : to == from ? old : old.movedTo(to));
             }
             topics.put(name, new TopicState(topic.id(), positions));
         });

@@ -38,8 +38,8 @@ public final class Coverage {
         for (Jump jump : entry.details().jumps()) {
             expect(jump.partition(), next.put(jump.partition(), jump.to()), jump.from(), report);
         }
-        // A replay reads the quarantine, not the log.
-        if (entry.commit().kind() != Commit.Kind.REPLAY) {
+        // The ranges of other commits were read from the quarantine, not from the log.
+        if (entry.commit().kind() == Commit.Kind.LOAD) {
             for (Covered range : entry.details().ranges().stream()
                     .sorted(Comparator.comparingLong(Covered::start))
                     .toList()) {

@@ -63,7 +63,10 @@ public final class FileCheck {
             return counter.count(storage, path, file.extension())
                     .map(count -> count.allows(file.records())
                             ? new Finding(State.SOUND, "")
-                            : wrong(file, "holds " + Table.count(count.found(), "record")))
+                            : wrong(
+                                    file,
+                                    "holds " + Table.count(count.found(), "record")
+                                            + " as this topic's current settings read it"))
                     .orElse(new Finding(State.UNCOUNTED, ""));
         } catch (IOException | RuntimeException e) {
             return wrong(file, "can't be read (" + Causes.describe(e) + ")");

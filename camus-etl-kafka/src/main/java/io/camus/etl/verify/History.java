@@ -50,12 +50,12 @@ public record History(List<Entry> entries, List<String> problems) {
         return new History(entries, problems);
     }
 
-    /** Each file once, as the last commit to name it has it, but for quarantine files that have been moved aside since. */
+    /** Each file once, as the last commit to name it has it, but for quarantine files that have been moved aside, and are the operator's to delete. */
     public List<StagedFile> files() {
         Map<String, StagedFile> files = new LinkedHashMap<>();
         entries.forEach(entry -> entry.details().files().forEach(file -> files.put(file.staged(), file)));
         return files.values().stream()
-                .filter(file -> !files.containsKey(file.path()))
+                .filter(file -> !files.containsKey(file.path()) && file.kind() != StagedFile.Kind.RETIRED)
                 .toList();
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.camus.etl.TestJob;
+import io.camus.etl.model.PartitionId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +57,20 @@ class OffsetsTest {
         job.expected(topic).addAll(events.subList(7, 10));
         job.assertExactlyOnce();
         assertThat(job.run("verify", "--deep").expect(0).out()).contains("an operator moved the position from 10 to 7");
+    }
+
+    @Test
+    void aPositionThatStaysKeepsItsEpoch() throws IOException {
+        job.produce(topic, 0, 3);
+        job.run().expect(0);
+
+        job.run("offsets", "set", "--all", "--to", "latest", "--yes").expect(0);
+
+        assertThat(job.lastCommit()
+                        .position(new PartitionId(topic, 0))
+                        .orElseThrow()
+                        .epoch())
+                .isZero();
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoder;
 import io.camus.etl.TestJob;
+import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,8 +122,67 @@ class ReplayTest {
         job.run("replay", "accept", "--reason", "undecodable", "--yes").expect(0);
 
         assertThat(job.quarantined(topic))
-                .isNotEmpty()
-                .allSatisfy(record -> assertThat(record.get("reason")).hasToString("bad-time"));
+                .extracting(record -> record.get("offset") + " " + record.get("reason"))
+                .containsExactlyInAnyOrder("5 bad-time");
+    }
+
+    @Test
+    void aRecordThatIsReadFromKafkaAgainIsNotAlsoReplayed() throws IOException {
+        job.run("offsets", "set", "--topic", topic, "--to", "3", "--yes").expect(0);
+        assertThat(job.quarantined(topic))
+                .extracting(record -> record.get("offset"))
+                .containsExactly(2L);
+        job.run("offsets", "set", "--topic", topic, "--to", "2", "--yes").expect(0);
+
+        job.run(FORMAT).expect(3);
+        job.run("replay", "run", FORMAT).expect(3);
+
+        job.expected(topic).add(ODD_TIME);
+        job.assertExactlyOnce();
+        assertThat(quarantined()).isEqualTo(2);
+        org.apache.commons.io.FileUtils.deleteDirectory(job.root()
+                .resolve("data/_quarantine")
+                .resolve(topic)
+                .resolve("_rewound")
+                .toFile());
+        job.run("verify", "--deep").expect(0);
+    }
+
+    @Test
+    void aQuarantineWithNoLedgerIsNeitherReloadedNorCalledEmpty() throws IOException {
+        org.apache.commons.io.FileUtils.deleteDirectory(job.directory(topic).toFile());
+        job.set("etl.execution.history.path", job.root().resolve("lost"));
+
+        assertThat(job.run().expect(1).err()).contains("has been loaded before", "_quarantine");
+        assertThat(job.run("replay").expect(1).err()).contains("There is no ledger");
+    }
+
+    @Test
+    void aLimitThatWouldBeIgnoredIsRefused() throws IOException {
+        job.run("replay", "accept", "--limit", "1", "--yes").expect(2);
+
+        assertThat(quarantined()).isEqualTo(3);
+    }
+
+    @Test
+    void avroRecordsLoadOnceTheirSchemaIsRegistered() throws IOException {
+        var schema = org.apache.avro.SchemaBuilder.record("View")
+                .fields()
+                .requiredLong("timestamp")
+                .endRecord();
+        var view = new org.apache.avro.generic.GenericRecordBuilder(schema)
+                .set("timestamp", TestJob.TEN_O_CLOCK.toEpochMilli())
+                .build();
+        String views = job.topic("views", 1);
+        try (EmbeddedRegistry producers = EmbeddedRegistry.start();
+                EmbeddedRegistry ours = EmbeddedRegistry.start()) {
+            job.send(views, 0, producers.encode(views, view));
+            job.useAvro(ours).run().expect(3);
+            ours.register(views + "-value", schema);
+
+            job.run("replay", "run", "--reason", "unknown-schema").expect(0);
+        }
+        assertThat(Output.avroRecords(job.directory(views))).containsExactly(view);
     }
 
     @Test

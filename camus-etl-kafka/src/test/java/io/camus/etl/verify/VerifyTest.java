@@ -80,6 +80,48 @@ class VerifyTest {
     }
 
     @Test
+    void aCopyOfAFileIsNamed() throws IOException {
+        Path copy = Files.copy(dataFile(), Path.of(dataFile() + "-2"));
+
+        assertThat(job.run("verify").expect(1).out()).contains(copy.getFileName() + " was published by no commit");
+    }
+
+    @Test
+    void aLedgerThatLostItsNewestCommitFails() throws IOException {
+        Files.delete(job.ledger().resolve("000000000003.published"));
+        Files.delete(job.ledger().resolve("000000000003.commit.json.gz"));
+
+        assertThat(job.run("verify").expect(1).err()).contains("commit 3 was published");
+        job.run("plan").expect(1);
+    }
+
+    @Test
+    void aDamagedCompressedFileIsNamedAlsoWhenKafkaIsDown() throws IOException {
+        job.produce(topic, 0, 10);
+        job.run("-Dmapred.output.compress=true", "-Detl.output.codec=gzip").expect(0);
+        Path file = job.directory(topic)
+                .resolve(job.files(topic).stream()
+                        .filter(name -> name.endsWith(".gz"))
+                        .findFirst()
+                        .orElseThrow());
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length / 2] ^= 1;
+        Files.write(file, bytes);
+
+        try (java.net.ServerSocket silent =
+                new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
+            assertThat(job.run(
+                                    "verify",
+                                    "--deep",
+                                    "-Dkafka.timeout.value=300",
+                                    "-Dkafka.brokers=127.0.0.1:" + silent.getLocalPort())
+                            .expect(1)
+                            .out())
+                    .contains(file.getFileName() + " can't be read", "could not be recounted");
+        }
+    }
+
+    @Test
     void damageThatKeepsTheSizeIsFoundByReading() throws IOException {
         Files.writeString(dataFile(), Files.readString(dataFile()).replaceFirst("\n", " "));
 
