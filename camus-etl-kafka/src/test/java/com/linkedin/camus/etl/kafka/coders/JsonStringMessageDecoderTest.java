@@ -48,6 +48,12 @@ class JsonStringMessageDecoderTest {
                 "{'meta':{'dt':null},'ts':1439462820}",
                 "{'meta':{'dt':0},'ts':'1439462820'}",
                 "{'meta':7,'ts':'2015-08-13 03:47:00'}",
+                "{'ts':1500000000,'ts':1439462820}",
+                "{'ts':1439462820,'ts':null}",
+                "{'ts':1.43946282E9}",
+                "{'ts':' 1439462820 '}",
+                "{'t\\u0073':1439462820}",
+                "{'a':[NaN,Infinity,-Infinity],'ts':1439462820}",
                 "{'meta.dt':1439462820}"
             })
     void theFirstCandidateThatIsPresentGivesTheTime(String text) {
@@ -85,6 +91,12 @@ class JsonStringMessageDecoderTest {
                 "{'a':1,}",
                 "{'timestamp':'secret'}",
                 "{'timestamp':true}",
+                "{'timestamp':NaN}",
+                "{'timestamp':-Infinity}",
+                "{'timestamp':'1,439,462,820'}",
+                "{'timestamp':[1439462820]}",
+                "{'a':1};",
+                "{'a':1} // secret",
                 "{'timestamp':{'secret':1}}",
                 "{'timestamp':6249223180800000}",
                 "{'timestamp':1e999999999}"
