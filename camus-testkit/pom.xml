@@ -47,4 +47,40 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The last Kafka that runs with ZooKeeper, for the integration tests. As a plugin's dependency it keeps its own library versions. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.kafka</groupId>
+            <artifactId>kafka_2.13</artifactId>
+            <version>3.9.2</version>
+          </dependency>
+          <dependency>
+            <groupId>org.slf4j</groupId>
+            <artifactId>slf4j-reload4j</artifactId>
+            <version>1.7.36</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <id>list-old-kafka-jars</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <pathconvert property="kafka.jars" refid="maven.plugin.classpath"/>
+                <echo file="${project.build.directory}/old-kafka.classpath" message="${kafka.jars}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -10,6 +10,7 @@ import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.PluginJars;
 import io.camus.core.mapreduce.Scratch;
 import io.camus.core.settings.Problems;
+import io.camus.etl.kafka.Brokers;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.ReportSettings;
@@ -130,6 +131,7 @@ public final class LoadTool extends Configured implements Tool, Closeable {
         LoadCatalog.CATALOG.warnings(keys).forEach(console::warning);
         Problems problems = new Problems();
         LoadCatalog.CATALOG.validate(conf, problems);
+        Brokers.check(conf, problems, console::warning);
         Preflight.checkTopics(conf, problems);
         if (ReportSettings.LOG4J_FILE.from(conf) && !Logging.configureFrom(new File("log4j.xml"))) {
             console.warning("log4j.configuration is true, but the working directory has no log4j.xml.");

@@ -43,14 +43,16 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public final class Cluster implements AutoCloseable {
     private final Questions questions;
     private final String address;
+    private final String addressKey;
 
-    /** Connects. Once {@code cancelled} says so, any wait for Kafka ends the command. */
+    /** Connects, and leaves the brokers' addresses in {@code conf} for other clients and for tasks. Once {@code cancelled} says so, any wait for Kafka ends the command. */
     public Cluster(Configuration conf, BooleanSupplier cancelled) {
+        this.addressKey = Brokers.resolve(conf, cancelled);
         this.address = String.join(",", KafkaSettings.BROKERS.from(conf));
         try {
             this.questions = new Questions(conf, cancelled);
         } catch (KafkaException e) {
-            throw unreachable(address, e);
+            throw unreachable(e);
         }
     }
 
@@ -216,7 +218,7 @@ public final class Cluster implements AutoCloseable {
         try {
             return await(answer);
         } catch (KafkaException e) {
-            throw unreachable(address, e);
+            throw unreachable(e);
         }
     }
 
@@ -228,10 +230,10 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private static CamusException unreachable(String address, KafkaException cause) {
+    private CamusException unreachable(KafkaException cause) {
         return CamusException.failed(
                 "Kafka at %s can't be reached (%s). Nothing was loaded. Check %s, and that the brokers are up."
-                        .formatted(address, Causes.describe(cause), KafkaSettings.BROKERS.key()),
+                        .formatted(address, Causes.describe(cause), addressKey),
                 cause);
     }
 

@@ -11,26 +11,49 @@ import java.util.regex.Pattern;
 /** Where to read, and how much. */
 public final class KafkaSettings {
     private static final Type<List<String>> ADDRESSES = Type.LIST.map("host:port list", addresses -> {
-        if (addresses.isEmpty()
-                || !addresses.stream()
-                        .allMatch(address ->
-                                address.matches("(\\w+://)?[\\w.%\\[\\]:-]+:(\\d{1,4}|[1-5]\\d{4}|6[0-5]\\d{3})"))) {
+        if (!addresses.stream()
+                .allMatch(
+                        address -> address.matches("(\\w+://)?[\\w.%\\[\\]:-]+:(\\d{1,4}|[1-5]\\d{4}|6[0-5]\\d{3})"))) {
             throw new IllegalArgumentException("expected host:port, or several separated by commas");
         }
         return addresses;
     });
 
-    public static final Setting<List<String>> BROKERS =
-            Setting.required("kafka.brokers", ADDRESSES, "Some of the cluster's brokers, as `host:port,host:port`.");
+    /** What no topic's name has, but a list in another notation does. A negated character class may hold anything. */
+    private static final Pattern FOREIGN_NOTATION = Pattern.compile("[;\"']|[^!-~]|\\w=|^\\[[^\\]]*,[^\\]]*]$");
+
+    private static final Type<List<Pattern>> TOPIC_PATTERNS = Type.PATTERNS.map(Type.PATTERNS.name(), patterns -> {
+        patterns.forEach(pattern -> checkTopic(pattern.pattern()));
+        return patterns;
+    });
+    private static final Type<List<String>> TOPICS = Type.LIST.map(Type.LIST.name(), topics -> {
+        topics.forEach(KafkaSettings::checkTopic);
+        return topics;
+    });
+
+    public static final Setting<List<String>> BROKERS = Setting.of(
+            "kafka.brokers",
+            ADDRESSES,
+            "",
+            "Some of the cluster's brokers, as `host:port,host:port`. Required, unless `kafka.host.url` or `zookeeper.hosts` is set.");
+    public static final Setting<String> HOST =
+            Setting.of("kafka.host.url", Type.TEXT, "", "One broker's host name. Used if `kafka.brokers` is empty.");
+    public static final Setting<Integer> PORT = Setting.of(
+            "kafka.host.port", Type.integer(1, 65_535), "10251", "The port that goes with `kafka.host.url`.");
+    public static final Setting<String> ZOOKEEPER = Setting.of(
+            "zookeeper.hosts",
+            Type.TEXT,
+            "",
+            "The ZooKeeper that the brokers register in, as `host:port,host:port/chroot`; the chroot is optional. Used if `kafka.brokers` and `kafka.host.url` are empty. Each broker is reached at its first PLAINTEXT listener.");
     public static final Setting<String> CLIENT_NAME =
             Setting.of("kafka.client.name", Type.TEXT, "camus", "The client id that the brokers see.");
     public static final Setting<List<Pattern>> WHITELIST = Setting.of(
             "kafka.whitelist.topics",
-            Type.PATTERNS,
+            TOPIC_PATTERNS,
             "",
             "The topics to load; a pattern must match the whole name. Empty means all. Kafka's and the registry's internal topics are loaded only if named exactly.");
     public static final Setting<List<Pattern>> BLACKLIST =
-            Setting.of("kafka.blacklist.topics", Type.PATTERNS, "", "Topics to leave out, even if whitelisted.");
+            Setting.of("kafka.blacklist.topics", TOPIC_PATTERNS, "", "Topics to leave out, even if whitelisted.");
     public static final Setting<Boolean> MOVE_TO_EARLIEST = Setting.of(
             "kafka.move.to.earliest.offset",
             Type.BOOLEAN,
@@ -38,7 +61,7 @@ public final class KafkaSettings {
             "When the log has moved from under the saved offset: true records the gap and loads what Kafka still has; false holds the partition.");
     public static final Setting<List<String>> MOVE_TO_LAST = Setting.of(
             "kafka.move.to.last.offset.list",
-            Type.LIST,
+            TOPICS,
             "",
             "Topics, or `all`, that every run moves to the end of their logs without loading them. Each jump is recorded as a gap, and the run exits 3.");
     public static final Setting<Optional<Duration>> MAX_PULL_HOURS = Setting.of(
@@ -65,11 +88,14 @@ public final class KafkaSettings {
             "kafka.timeout.value",
             Type.integer(100).map("integer", Duration::ofMillis),
             "30000",
-            "Milliseconds to wait for a broker before a partition is held, or the run fails.");
+            "Milliseconds to wait for a broker, or for ZooKeeper, before a partition is held, or the run fails.");
 
     public static final SettingGroup GROUP = SettingGroup.of(
             "Kafka",
             BROKERS,
+            HOST,
+            PORT,
+            ZOOKEEPER,
             CLIENT_NAME,
             WHITELIST,
             BLACKLIST,
@@ -82,4 +108,11 @@ public final class KafkaSettings {
             TIMEOUT);
 
     private KafkaSettings() {}
+
+    private static void checkTopic(String topic) {
+        if (FOREIGN_NOTATION.matcher(topic.replaceAll("\\[\\^[^\\]]*]", "")).find()) {
+            throw new IllegalArgumentException(
+                    "'" + topic + "' can't name a topic; put commas between topics, with no quotes or brackets");
+        }
+    }
 }

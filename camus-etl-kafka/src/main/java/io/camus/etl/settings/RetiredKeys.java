@@ -19,7 +19,10 @@ final class RetiredKeys {
         add(keys, "Use `kafka.fetch.buffer.size`.", "kafka.client.buffer.size");
         add(keys, "Use `kafka.timeout.value`.", "kafka.client.so.timeout");
         add(keys, "Use `kafka.brokers`.", "brokers.uri");
-        add(keys, "Use `kafka.brokers`, or `zookeeper.hosts` alone.", "zookeeper.*");
+        add(
+                keys,
+                "ZooKeeper is asked only for the brokers, under the chroot in `zookeeper.hosts` and within `kafka.timeout.value`.",
+                "zookeeper.*");
         add(keys, "Use `etl.destination.path.topic.sub.dir`.", "etl.hourly", "etl.daily");
         add(keys, "No file is ever overwritten: one whose name is taken gets another.", "etl.destination.overwrite");
         add(
