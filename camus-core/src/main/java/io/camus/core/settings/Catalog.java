@@ -95,10 +95,23 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
                             : key.equals(entry.getKey()))
                     .findFirst()
                     .map(entry -> key + " has no effect. " + entry.getValue().replace("`", ""))
+                    .or(() -> misplaced(key))
                     .or(() -> nearest(key).map(near -> key + " is not a Camus setting. Did you mean " + near + "?"))
                     .ifPresent(warnings::add);
         }
         return warnings;
+    }
+
+    /** A key that holds one of ours, and yet does not set it. */
+    private Optional<String> misplaced(String key) {
+        if (key.matches("(?i)export|set|-D?")) {
+            return Optional.of("A line that starts with '" + key + "' has no effect. Write it as KEY=VALUE alone.");
+        }
+        return settings()
+                .map(Setting::key)
+                .filter(ours -> key.startsWith(ours + "."))
+                .max(Comparator.comparing(String::length))
+                .map(ours -> key + " is not a Camus setting: " + ours + " can't be set for a single topic.");
     }
 
     private Optional<String> nearest(String key) {

@@ -68,6 +68,13 @@ public final class Setting<T> {
             return fallback;
         }
         try {
+            // Free text, such as a job's name, means nothing to us, and a secret can be anything.
+            if (!type.equals(Type.TEXT) && !isSecret()) {
+                ForeignSyntax.refuseQuotes(text);
+                if (!isOfType(Type.EXACT_TEXT)) {
+                    ForeignSyntax.refusePunctuation(text);
+                }
+            }
             return type.parser().apply(text);
         } catch (IllegalArgumentException e) {
             // A URL can carry a password.

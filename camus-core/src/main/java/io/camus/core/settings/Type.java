@@ -46,8 +46,8 @@ public record Type<T>(String name, Function<String, T> parser) {
             throw new IllegalArgumentException(
                     "expected a full path, with no quotes, no ~ and no undefined ${variable}");
         }
-        if (text.matches(".*\\s#.*")) {
-            throw new IllegalArgumentException("a comment must stand on a line of its own");
+        if (text.strip().endsWith(",")) {
+            throw new IllegalArgumentException("expected one path, with no comma at its end");
         }
         if (!java.nio.charset.Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"))
                 .newEncoder()
