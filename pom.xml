@@ -105,6 +105,11 @@
         <artifactId>joda-time</artifactId>
         <version>2.14.0</version>
       </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
+      </dependency>
       <!-- Hadoop's own old versions of these four would otherwise be the ones we bundle. -->
       <dependency>
         <groupId>org.apache.commons</groupId>

@@ -1,10 +1,14 @@
 package io.camus.example;
 
 import io.camus.core.ExitCode;
+import io.camus.core.mapreduce.PluginJars;
 import io.camus.etl.cli.LoadTool;
 import io.camus.example.demo.Demo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.util.VersionInfo;
 
@@ -16,7 +20,8 @@ public final class Standalone {
               camus demo         load sample topics from an embedded Kafka into target/demo
               camus --version    show the versions of Camus, Hadoop and Java
 
-            Environment: JAVA_HOME, HADOOP_CONF_DIR (to reach HDFS), CAMUS_OPTS (JVM options)
+            Environment: JAVA_HOME, HADOOP_CONF_DIR (to reach HDFS), CAMUS_OPTS (JVM options),
+              CAMUS_PLUGINS (a directory of plugin jars)
             """;
 
     private Standalone() {}
@@ -54,6 +59,16 @@ public final class Standalone {
         if (args.stream().anyMatch(arg -> arg.startsWith("-"))) {
             local.add("-D" + MRConfig.FRAMEWORK_NAME + "=" + MRConfig.LOCAL_FRAMEWORK_NAME);
         }
-        return new LoadTool().run(local.toArray(String[]::new));
+        LoadTool tool = new LoadTool();
+        tool.setConf(defaults());
+        return tool.run(local.toArray(String[]::new));
+    }
+
+    /** Hadoop's site files, and the plugin directory that the script found. The user's settings go over them. */
+    private static Configuration defaults() {
+        Configuration conf = new JobConf();
+        String key = PluginJars.LOCAL_DIRECTORY.key();
+        Optional.ofNullable(System.getProperty(key)).ifPresent(directory -> conf.set(key, directory));
+        return conf;
     }
 }

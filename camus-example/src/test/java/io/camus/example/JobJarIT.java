@@ -32,6 +32,7 @@ class JobJarIT {
                 "commons-io",
                 "zstd-jni",
                 "snappy-java",
+                "gson",
                 "zookeeper",
                 "joda-time")) {
             assertThat(entries).as(library).anyMatch(name -> name.matches("lib/" + library + "-\\d.*\\.jar"));

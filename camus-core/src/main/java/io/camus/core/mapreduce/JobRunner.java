@@ -23,6 +23,7 @@ import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
+import org.apache.hadoop.util.ApplicationClassLoader;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -42,6 +43,13 @@ public final class JobRunner {
             Type.number(0, Long.MAX_VALUE),
             "600000",
             "Milliseconds after which YARN kills a task that shows no sign of life.");
+
+    /**
+     * What a container takes from Hadoop alone. An old slf4j among the plugin jars would break Kafka's client, and Hive,
+     * whose file formats writers use, only looks like a part of Hadoop.
+     */
+    private static final String HADOOPS_CLASSES =
+            ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT + ",org.slf4j.,-org.apache.hadoop.hive.";
 
     private final Configuration conf;
     private final String tag;
@@ -91,6 +99,7 @@ public final class JobRunner {
             Optional.ofNullable(conf.get(JOB_JAR))
                     .ifPresentOrElse(job::setJar, () -> job.setJarByClass(JobRunner.class));
             own.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+            prefer(own, MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES, HADOOPS_CLASSES);
             // With a wildcard, the jars of -libjars would not be on the isolated class path in a fixed order after
             // ours.
             own.setBoolean("mapreduce.client.libjars.wildcard", false);

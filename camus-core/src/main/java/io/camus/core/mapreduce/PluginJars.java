@@ -7,6 +7,7 @@ import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
 import io.camus.core.storage.SchemeStorage;
 import java.io.Closeable;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,11 +19,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -42,10 +45,14 @@ public final class PluginJars implements Closeable {
             Type.LIST,
             "",
             "More plugin jars, on the default file system unless they name another.");
+    public static final Setting<Optional<String>> LOCAL_DIRECTORY = Setting.optional(
+            "camus.plugins.dir",
+            Type.TEXT,
+            "A directory of plugin jars on this machine. If not set, `bin/camus` takes `CAMUS_PLUGINS`, or else `plugins/` beside `bin/`.");
     public static final Setting<List<Pattern>> EXCLUDED = Setting.of(
-            "cache.jar.filter.list", Type.PATTERNS, "", "File names to leave out of the two settings above.");
+            "cache.jar.filter.list", Type.PATTERNS, "", "File names to leave out of the three settings above.");
     public static final SettingGroup GROUP =
-            SettingGroup.of("Plugin jars", CLASSPATH_DIRECTORY, EXTERNAL_JARS, EXCLUDED);
+            SettingGroup.of("Plugin jars", CLASSPATH_DIRECTORY, EXTERNAL_JARS, LOCAL_DIRECTORY, EXCLUDED);
 
     private static final String LIBJARS = "tmpjars";
 
@@ -73,7 +80,7 @@ public final class PluginJars implements Closeable {
         }
         conf.unset(LIBJARS);
         if (!jars.isEmpty() && !JobRunner.isLocal(conf)) {
-            conf.set(LIBJARS, jars.stream().map(jar -> jar.toUri().toString()).collect(Collectors.joining(",")));
+            conf.set(LIBJARS, forContainers(jars));
         }
         PluginJars installed =
                 new PluginJars(new URLClassLoader(urls.toArray(URL[]::new), PluginJars.class.getClassLoader()));
@@ -82,19 +89,40 @@ public final class PluginJars implements Closeable {
         return installed;
     }
 
+    /** A container reads its jars in the order of their names, so each is linked under a name that keeps its place. */
+    private static String forContainers(List<Path> jars) {
+        return IntStream.range(0, jars.size())
+                .mapToObj(place -> String.format(
+                        Locale.ROOT,
+                        "%s#plugin-%04d-%s",
+                        jars.get(place).toUri(),
+                        place,
+                        jars.get(place).getName().replaceAll("[^\\w.-]", "_")))
+                .collect(Collectors.joining(","));
+    }
+
+    private static List<Path> jarsIn(Path directory, Configuration conf) throws IOException {
+        return Arrays.stream(directory.getFileSystem(conf).listStatus(directory))
+                .filter(file -> file.isFile() && file.getPath().getName().endsWith(".jar"))
+                .map(FileStatus::getPath)
+                .sorted()
+                .toList();
+    }
+
     private static List<Path> find(Configuration conf, Problems problems, Consumer<String> warnings)
             throws IOException {
         List<Path> configured = new ArrayList<>();
+        Optional<File> local = LOCAL_DIRECTORY.from(conf).map(File::new);
+        if (local.isPresent() && local.get().isDirectory() && local.get().canRead()) {
+            configured.addAll(jarsIn(new Path(local.get().toURI()), conf));
+        } else if (local.isPresent()) {
+            problems.add(LOCAL_DIRECTORY.key() + "=" + local.get() + " is not a readable directory on this machine.");
+        }
         Optional<Path> directory =
                 problems.check(() -> CLASSPATH_DIRECTORY.from(conf)).orElse(Optional.empty());
         if (directory.isPresent()) {
             try {
-                Arrays.stream(directory.get().getFileSystem(conf).listStatus(directory.get()))
-                        .filter(file ->
-                                file.isFile() && file.getPath().getName().endsWith(".jar"))
-                        .map(FileStatus::getPath)
-                        .sorted()
-                        .forEach(configured::add);
+                configured.addAll(jarsIn(directory.get(), conf));
             } catch (FileNotFoundException e) {
                 warnings.accept(CLASSPATH_DIRECTORY.key() + "=" + directory.get()
                         + " does not exist, so no plugins are loaded from it.");
@@ -115,7 +143,7 @@ public final class PluginJars implements Closeable {
         List<Pattern> excluded = problems.check(() -> EXCLUDED.from(conf)).orElse(List.of());
         configured.removeIf(jar -> excluded.stream()
                 .anyMatch(pattern -> pattern.matcher(jar.getName()).matches()));
-        // Containers see all jars in one directory, so a name counts once.
+        // The same jar is often both passed and left in a directory.
         Map<String, Path> byName = new LinkedHashMap<>();
         Stream.concat(
                         conf.getTrimmedStringCollection(LIBJARS).stream().map(jar -> new Path(URI.create(jar))),

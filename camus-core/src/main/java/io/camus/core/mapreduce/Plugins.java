@@ -25,7 +25,8 @@ public final class Plugins {
             return found.asSubclass(kind);
         } catch (ClassNotFoundException e) {
             throw CamusException.usage(
-                    setting + ": there is no such class. Check the name, and pass its jar by -libjars or "
+                    setting + ": there is no such class. Check the name, and pass its jar by -libjars, "
+                            + PluginJars.LOCAL_DIRECTORY.key() + " or "
                             + PluginJars.CLASSPATH_DIRECTORY.key() + ".");
         } catch (LinkageError e) {
             throw CamusException.usage(setting + " can't be loaded: " + Causes.describe(e)
