@@ -15,6 +15,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.hadoop.io.Text;
 
 /**
  * Turns a web server's log line, in the Common Log Format, into an Avro record for the default writer. The line's own
@@ -51,7 +52,9 @@ public final class AccessLogDecoder extends MessageDecoder<byte[], GenericRecord
         request.put("path", line.group("path"));
         request.put("status", Integer.valueOf(line.group("status")));
         request.put("bytes", bytes == null ? null : Long.valueOf(bytes));
-        return new CamusWrapper<>(request, time);
+        CamusWrapper<GenericRecord> decoded = new CamusWrapper<>(request, time);
+        decoded.put(new Text("status"), new Text(line.group("status")));
+        return decoded;
     }
 
     private static long time(String text) {
