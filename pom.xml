@@ -43,6 +43,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Hadoop and ZooKeeper each bring some of Netty, which must be of one version. -->
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.1.137.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
