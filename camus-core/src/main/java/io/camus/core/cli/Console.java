@@ -18,7 +18,9 @@ public final class Console {
     /** A terminal gets a progress bar, anything else plain lines. */
     public enum Style {
         TERMINAL,
-        PLAIN
+        PLAIN,
+        /** No progress is shown. */
+        QUIET
     }
 
     public Console(PrintStream out, PrintStream err, Style style) {
@@ -44,6 +46,10 @@ public final class Console {
         } catch (ReflectiveOperationException e) {
             return true;
         }
+    }
+
+    public Console withoutProgress() {
+        return new Console(out, err, Style.QUIET);
     }
 
     public void result(String text) {

@@ -2,6 +2,8 @@ package io.camus.core.ledger;
 
 import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
+import io.camus.core.settings.Setting;
+import io.camus.core.settings.Type;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
 import java.io.Closeable;
@@ -24,6 +26,12 @@ import org.jspecify.annotations.Nullable;
  * where it is an operating-system lock, and within the soft lease limit on HDFS, where it is an open, empty file.
  */
 public final class RunLock implements Closeable {
+    public static final Setting<Duration> MAX_AGE = Setting.of(
+            "camus.lock.max.age.minutes",
+            Type.integer(0).map("integer", Duration::ofMinutes),
+            "360",
+            "A run that finds the lock held for longer than this exits 1 instead of 75.");
+
     private static final StoredJson<Holder> HOLDER = new StoredJson<>(Holder.class, 1);
 
     record Holder(String run, String process, long since) {}

@@ -5,6 +5,7 @@ import io.camus.core.Causes;
 import io.camus.core.cli.Console;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.Type;
+import io.camus.core.storage.Scratch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
@@ -110,7 +111,8 @@ public final class JobRunner {
         return job;
     }
 
-    private static void prefer(Configuration conf, String key, String value) {
+    /** Sets a key, unless the user or a site file has. */
+    public static void prefer(Configuration conf, String key, String value) {
         if (isAtHadoopDefault(conf, key)) {
             conf.set(key, value);
         }

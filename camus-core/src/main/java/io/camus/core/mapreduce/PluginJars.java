@@ -6,6 +6,7 @@ import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
 import io.camus.core.storage.SchemeStorage;
+import io.camus.core.storage.Scratch;
 import java.io.Closeable;
 import java.io.File;
 import java.io.FileNotFoundException;

@@ -21,7 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
     private static final LevenshteinDistance NEAR = new LevenshteinDistance(2);
 
-    private Stream<Setting<?>> settings() {
+    public Stream<Setting<?>> settings() {
         return groups.stream().flatMap(group -> group.settings().stream());
     }
 

@@ -10,7 +10,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** HDFS, where a rename is atomic and never replaces a file. */
 final class HdfsStorage implements Storage {
@@ -66,9 +68,15 @@ final class HdfsStorage implements Storage {
 
     @Override
     public void move(Path source, Path target) throws IOException {
-        if (!system(source).rename(source, target)) {
-            throw new IOException("HDFS refused to rename " + source + " to " + target);
+        // The plain rename would put the source inside a target that is a directory. Only HDFS's own class has the
+        // other.
+        boolean direct = system(source) instanceof DistributedFileSystem;
+        Path from = direct ? source : system(source).resolvePath(source);
+        Path to = direct ? target : new Path(system(target).resolvePath(target.getParent()), target.getName());
+        if (!(system(from) instanceof DistributedFileSystem hdfs)) {
+            throw new IOException(source + " is not on HDFS, so it can't be renamed safely");
         }
+        hdfs.rename(from, to, Options.Rename.NONE);
     }
 
     @Override
@@ -85,6 +93,19 @@ final class HdfsStorage implements Storage {
         }
     }
 
+    @Override
+    public boolean deleteIfEmpty(Path directory) throws IOException {
+        try {
+            system(directory).delete(directory, false);
+            return true;
+        } catch (IOException e) {
+            if (list(directory).isEmpty()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
     /** Does nothing: a closed file is on all its replicas, and the NameNode syncs each change to a directory. */
     @Override
     public void sync(Path path) {}
@@ -94,6 +115,6 @@ final class HdfsStorage implements Storage {
     }
 
     private static Entry entry(FileStatus status) {
-        return new Entry(status.getPath(), status.getLen(), status.isDirectory());
+        return new Entry(status.getPath(), status.getLen(), status.isDirectory(), status.getModificationTime());
     }
 }

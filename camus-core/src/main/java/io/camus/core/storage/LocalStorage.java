@@ -46,7 +46,11 @@ public final class LocalStorage implements Storage {
     public Optional<Entry> find(Path path) throws IOException {
         try {
             BasicFileAttributes attributes = Files.readAttributes(local(path), BasicFileAttributes.class);
-            return Optional.of(new Entry(path, attributes.size(), attributes.isDirectory()));
+            return Optional.of(new Entry(
+                    path,
+                    attributes.size(),
+                    attributes.isDirectory(),
+                    attributes.lastModifiedTime().toMillis()));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         }
@@ -80,7 +84,8 @@ public final class LocalStorage implements Storage {
 
     @Override
     public void move(Path source, Path target) throws IOException {
-        // An atomic move overwrites. The check can't race, as the ledger gives each name to one file.
+        // An atomic move overwrites. The check can't race, as the ledger gives each name to one file,
+        // and the rename itself refuses to replace a directory that holds anything.
         if (Files.exists(local(target), LinkOption.NOFOLLOW_LINKS)) {
             throw new FileAlreadyExistsException(target.toString());
         }
@@ -114,6 +119,16 @@ public final class LocalStorage implements Storage {
             Files.deleteIfExists(local(path));
         } catch (DirectoryNotEmptyException e) {
             throw new IOException("Something is still writing under " + path, e);
+        }
+    }
+
+    @Override
+    public boolean deleteIfEmpty(Path directory) throws IOException {
+        try {
+            Files.deleteIfExists(local(directory));
+            return true;
+        } catch (DirectoryNotEmptyException e) {
+            return false;
         }
     }
 

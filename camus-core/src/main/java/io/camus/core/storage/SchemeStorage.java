@@ -60,6 +60,11 @@ public final class SchemeStorage implements Storage {
     }
 
     @Override
+    public boolean deleteIfEmpty(Path directory) throws IOException {
+        return of(directory).deleteIfEmpty(directory);
+    }
+
+    @Override
     public void sync(Path path) throws IOException {
         of(path).sync(path);
     }

@@ -11,8 +11,8 @@ import org.apache.hadoop.fs.Path;
  * its own scheme.
  */
 public interface Storage {
-    /** A file or directory. */
-    record Entry(Path path, long size, boolean isDirectory) {
+    /** A file or directory, last modified at a time in epoch milliseconds. */
+    record Entry(Path path, long size, boolean isDirectory, long modified) {
         public String name() {
             return path.getName();
         }
@@ -34,13 +34,16 @@ public interface Storage {
      */
     boolean createIfAbsent(Path file, byte[] content) throws IOException;
 
-    /** Renames a file atomically. Throws if the source or the target's parent is missing, or the target exists. */
+    /** Renames a file or a directory atomically. Throws if the source or the target's parent is missing, or the target exists. */
     void move(Path source, Path target) throws IOException;
 
     void createDirectories(Path directory) throws IOException;
 
     /** Deletes a file or a whole tree. It is no error if there is none. */
     void delete(Path path) throws IOException;
+
+    /** Deletes a directory unless it holds anything, in one step, and says whether it is gone. */
+    boolean deleteIfEmpty(Path directory) throws IOException;
 
     /** Makes a file's content, or a directory's entries, survive a power cut. */
     void sync(Path path) throws IOException;

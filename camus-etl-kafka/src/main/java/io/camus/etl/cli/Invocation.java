@@ -6,9 +6,9 @@ import io.camus.core.cli.Arguments;
 import io.camus.core.cli.Console;
 import io.camus.core.ledger.RunLock;
 import io.camus.core.ledger.Staging;
-import io.camus.core.mapreduce.Scratch;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
+import io.camus.core.storage.Scratch;
 import io.camus.core.storage.Storage;
 import io.camus.etl.commit.LoadLedger;
 import io.camus.etl.commit.Transaction;
@@ -23,11 +23,7 @@ import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.time.Clock;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -49,13 +45,6 @@ record Invocation(
         String run,
         BooleanSupplier cancelled) {
     private static final int STORAGE_THREADS = 16;
-
-    static String newRunId(Clock clock) {
-        return DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT)
-                        .withZone(ZoneOffset.UTC)
-                        .format(clock.instant())
-                + "-" + UUID.randomUUID().toString().substring(24);
-    }
 
     Storage storage() {
         return new SchemeStorage(conf);
@@ -82,7 +71,7 @@ record Invocation(
 
     RunLock lock() throws IOException {
         layout.checkRenames(conf);
-        return RunLock.acquire(layout.ledger(), run, JobSettings.LOCK_MAX_AGE.from(conf), clock, conf);
+        return RunLock.acquire(layout.ledger(), run, RunLock.MAX_AGE.from(conf), clock, conf);
     }
 
     /** Begins a transaction, and says so if that finished an earlier one. */

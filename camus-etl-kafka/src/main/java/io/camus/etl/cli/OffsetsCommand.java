@@ -2,12 +2,13 @@ package io.camus.etl.cli;
 
 import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
+import io.camus.core.cli.Command;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;
 
 /** Shows and sets positions. */
-final class OffsetsCommand implements Command {
+final class OffsetsCommand implements Command<Invocation> {
     @Override
     public String name() {
         return "offsets";

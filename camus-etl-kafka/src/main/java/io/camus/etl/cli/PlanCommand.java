@@ -1,6 +1,7 @@
 package io.camus.etl.cli;
 
 import io.camus.core.ExitCode;
+import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.etl.kafka.Cluster;
@@ -15,7 +16,7 @@ import org.apache.commons.cli.Option;
 import org.apache.hadoop.conf.Configuration;
 
 /** Shows what a run would do. */
-final class PlanCommand implements Command {
+final class PlanCommand implements Command<Invocation> {
     record Row(int task, String topic, int partition, long from, long to, long estimatedBytes) {}
 
     record Shown(List<Row> ranges, List<String> gaps, List<String> held) {}

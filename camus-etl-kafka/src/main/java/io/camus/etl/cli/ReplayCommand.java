@@ -3,6 +3,7 @@ package io.camus.etl.cli;
 import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Arguments;
+import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 
 /** Lists, loads or accepts quarantined records. */
-final class ReplayCommand implements Command {
+final class ReplayCommand implements Command<Invocation> {
     @Override
     public String name() {
         return "replay";

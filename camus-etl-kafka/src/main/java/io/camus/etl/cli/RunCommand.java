@@ -2,6 +2,7 @@ package io.camus.etl.cli;
 
 import com.linkedin.camus.etl.RecordWriterProvider;
 import io.camus.core.ExitCode;
+import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
@@ -41,7 +42,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
 /** Loads what is new: lock, recover, set up, pull, commit, publish, tidy, report. */
-final class RunCommand implements Command {
+final class RunCommand implements Command<Invocation> {
     @Override
     public String name() {
         return "run";

@@ -3,6 +3,7 @@ package io.camus.etl.cli;
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
+import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.core.storage.Parallel;
@@ -25,7 +26,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.kafka.common.KafkaException;
 
 /** Checks the promise for the retained commits. */
-final class VerifyCommand implements Command {
+final class VerifyCommand implements Command<Invocation> {
     record Shown(long commits, long files, long records, List<String> notes, List<String> problems) {}
 
     @Override
@@ -88,6 +89,12 @@ final class VerifyCommand implements Command {
                 findings,
                 FileCheck.State.UNCOUNTED,
                 "In a format whose records can't be counted, so checked by size alone: ");
+        note(notes, findings, FileCheck.State.SWEPT, "Swept and then cleaned, with the swept files in place: ");
+        note(
+                notes,
+                findings,
+                FileCheck.State.EXPIRED,
+                "Deleted unswept by the cleaner, at the end of their retention: ");
         history.entries()
                 .forEach(entry -> notes.addAll(Findings.gaps(entry.details().jumps())));
         if (deep) {

@@ -3,7 +3,7 @@ package io.camus.etl.load;
 import static java.util.Objects.requireNonNull;
 
 import com.linkedin.camus.coders.MessageHeader;
-import io.camus.core.mapreduce.Scratch;
+import io.camus.core.storage.Scratch;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.quarantine.RawRecord;
 import java.io.BufferedOutputStream;

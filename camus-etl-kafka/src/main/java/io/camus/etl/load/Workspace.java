@@ -1,9 +1,9 @@
 package io.camus.etl.load;
 
 import com.linkedin.camus.etl.kafka.common.EtlKey;
-import io.camus.core.mapreduce.Scratch;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
+import io.camus.core.storage.Scratch;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;

@@ -7,6 +7,7 @@ import io.camus.core.storage.Parallel;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.StagedFile;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,8 @@ public final class Publisher {
                 directory -> {
                     try {
                         storage.sync(directory);
+                    } catch (NoSuchFileException e) {
+                        // A cleaner has already taken the files, and their directory.
                     } catch (IOException e) {
                         unsynced.put(directory, Causes.describe(e));
                     }

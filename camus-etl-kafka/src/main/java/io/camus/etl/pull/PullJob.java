@@ -2,6 +2,8 @@ package io.camus.etl.pull;
 
 import io.camus.core.cli.Console;
 import io.camus.core.mapreduce.JobRunner;
+import io.camus.core.mapreduce.TaskFiles;
+import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.etl.model.Pulled;
 import io.camus.etl.model.Range;
@@ -44,19 +46,19 @@ public final class PullJob {
                 .map(age -> now.minus(age).toEpochMilli())
                 .orElse(0L);
         for (int task = 0; task < tasks.size(); task++) {
-            files.assign(task, new TaskFiles.Assignment(tasks.get(task), oldestTime, layout));
+            files.put(Assignment.name(task), Assignment.FORMAT, new Assignment(tasks.get(task), oldestTime, layout));
         }
         submitted = newJob(files, tasks);
         List<String> diagnostics = runner.run(submitted, console);
         List<Pulled> pulled = new ArrayList<>();
         boolean unexplained = false;
         for (int task = 0; task < tasks.size(); task++) {
-            Optional<TaskFiles.Manifest> manifest = files.manifest(task);
+            Optional<Manifest> manifest = files.get(Manifest.name(task), Manifest.FORMAT);
             if (manifest.isPresent()) {
                 pulled.addAll(manifest.get().ranges());
                 continue;
             }
-            Optional<String> failure = files.failure(task);
+            Optional<String> failure = files.failure(Integer.toString(task));
             unexplained |= failure.isEmpty();
             String trouble = failure.map(cause -> "its task failed: " + cause)
                     .orElse("its task ended without a result; run with --verbose for Hadoop's log");
@@ -75,11 +77,11 @@ public final class PullJob {
 
     private Job newJob(TaskFiles files, List<List<Range>> tasks) throws IOException {
         Job job = runner.newJob(JobSettings.NAME.from(conf), LoadCatalog.CATALOG.secretKeys());
-        job.setInputFormatClass(TaskInputFormat.class);
+        TaskInputFormat.configure(job, tasks.size());
         job.setMapperClass(PullMapper.class);
         job.setOutputFormatClass(NullOutputFormat.class);
         job.setNumReduceTasks(0);
-        job.getConfiguration().setInt(TaskInputFormat.TASKS_KEY, tasks.size());
+
         // A task that fails must not take the others with it.
         job.getConfiguration().setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 100);
         files.announce(job.getConfiguration());

@@ -1,5 +1,7 @@
 package io.camus.etl.pull;
 
+import io.camus.core.mapreduce.TaskFiles;
+import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.mapreduce.XmlSafe;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Counts;
@@ -18,25 +20,27 @@ public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWr
     public void run(Context context) throws IOException, InterruptedException {
         Configuration conf = context.getConfiguration();
         XmlSafe.decode(conf);
-        int task = ((TaskInputFormat.Split) context.getInputSplit()).task();
-        String attempt = context.getTaskAttemptID().toString();
+        int task = TaskInputFormat.task(context);
         TaskFiles files = TaskFiles.of(conf);
-        try {
+        files.attempt(Integer.toString(task), context, () -> {
             // An earlier attempt may have finished just before it was given up for dead.
-            if (files.manifest(task).isEmpty()) {
-                files.offer(task, pull(files.assignment(task), new Path(files.directory(), attempt), context));
+            if (files.get(Manifest.name(task), Manifest.FORMAT).isEmpty()) {
+                Assignment assignment = files.get(Assignment.name(task), Assignment.FORMAT)
+                        .orElseThrow(() -> new IOException("The run's staging directory is gone"));
+                files.put(
+                        Manifest.name(task),
+                        Manifest.FORMAT,
+                        pull(
+                                assignment,
+                                new Path(
+                                        files.directory(),
+                                        context.getTaskAttemptID().toString()),
+                                context));
             }
-        } catch (IOException | InterruptedException | RuntimeException | Error e) {
-            try {
-                files.reportFailure(task, attempt, e);
-            } catch (IOException unreported) {
-                e.addSuppressed(unreported);
-            }
-            throw e;
-        }
+        });
     }
 
-    private static TaskFiles.Manifest pull(TaskFiles.Assignment assignment, Path directory, Context context)
+    private static Manifest pull(Assignment assignment, Path directory, Context context)
             throws IOException, InterruptedException {
         try (Workspace workspace = new Workspace(context, directory, assignment.layout(), assignment.oldestTime());
                 Puller puller =
@@ -53,7 +57,7 @@ public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWr
             context.getCounter("total", "event-count").increment(counts.read());
             context.getCounter("total", "data-read").increment(counts.bytes());
             context.getCounter("total", "skip-old").increment(counts.tooOld());
-            return new TaskFiles.Manifest(pulled);
+            return new Manifest(pulled);
         }
     }
 }

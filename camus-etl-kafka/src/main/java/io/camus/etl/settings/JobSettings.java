@@ -1,10 +1,10 @@
 package io.camus.etl.settings;
 
+import io.camus.core.ledger.RunLock;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
-import java.time.Duration;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -23,18 +23,14 @@ public final class JobSettings {
             "Where bad records are kept, by topic. If not set, `_quarantine` under the destination.");
     public static final Setting<Integer> RETAINED_COMMITS =
             Setting.of("camus.ledger.retained.commits", Type.integer(1), "100", "How many commits the ledger keeps.");
-    public static final Setting<Duration> LOCK_MAX_AGE = Setting.of(
-            "camus.lock.max.age.minutes",
-            Type.integer(0).map("integer", Duration::ofMinutes),
-            "360",
-            "A run that finds the lock held for longer than this exits 1 instead of 75.");
+
     public static final Setting<Boolean> MOVE_DATA = Setting.of(
             "etl.run.move.data",
             Type.BOOLEAN,
             "true",
             "False publishes into `_unmoved` under the destination, where readers do not look and nothing is deleted. The offsets advance all the same.");
     public static final SettingGroup STATE =
-            SettingGroup.of("State", BASE, HISTORY, QUARANTINE, RETAINED_COMMITS, LOCK_MAX_AGE, MOVE_DATA);
+            SettingGroup.of("State", BASE, HISTORY, QUARANTINE, RETAINED_COMMITS, RunLock.MAX_AGE, MOVE_DATA);
 
     public static final Setting<String> NAME =
             Setting.of("camus.job.name", Type.TEXT, "Camus Job", "The name of the MapReduce job.");

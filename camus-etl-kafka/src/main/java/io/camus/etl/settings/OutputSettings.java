@@ -3,7 +3,9 @@ package io.camus.etl.settings;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
+import io.camus.core.text.TextCompression;
 import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.DateTimeZone;
 
@@ -81,6 +83,18 @@ public final class OutputSettings {
             DELIMITER);
 
     private OutputSettings() {}
+
+    public static TextCompression textCompression(Configuration conf) {
+        if (!COMPRESS.from(conf)) {
+            return TextCompression.NONE;
+        }
+        return switch (CODEC.from(conf)) {
+            case DEFLATE -> TextCompression.DEFLATE;
+            case GZIP -> TextCompression.GZIP;
+            case SNAPPY -> TextCompression.SNAPPY;
+            case ZSTD -> TextCompression.ZSTD;
+        };
+    }
 
     private static DateTimeZone zone(String id) {
         try {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import io.camus.core.CamusException;
+import io.camus.core.text.TextCompression;
 import io.camus.etl.spi.RejectedRecordException;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,7 +3,9 @@ package io.camus.etl.verify;
 import io.camus.core.Causes;
 import io.camus.core.cli.Table;
 import io.camus.core.storage.Storage;
+import io.camus.core.swept.Receipt;
 import io.camus.etl.model.StagedFile;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,16 +29,22 @@ public final class FileCheck {
         UNCOUNTED,
         /** It is committed, and the next run will publish it. */
         STAGED,
+        /** The cleaner deleted it, and a swept directory has its records. */
+        SWEPT,
+        /** The cleaner deleted it, unswept, at the end of its retention. */
+        EXPIRED,
         WRONG
     }
 
     private final Storage storage;
+    private final Cleaned cleaned;
     private final Depth depth;
     private final Function<String, RecordCounter> counters;
 
     /** A check that gets the counter for each topic's data files from {@code counters}. */
     public FileCheck(Storage storage, Depth depth, Function<String, RecordCounter> counters) {
         this.storage = storage;
+        this.cleaned = new Cleaned(storage);
         this.depth = depth;
         this.counters = counters;
     }
@@ -50,7 +58,7 @@ public final class FileCheck {
         // Once more, since a run may have published it between the two looks.
         found = found.isPresent() ? found : storage.find(path);
         if (found.isEmpty()) {
-            return wrong(file, "is missing");
+            return missing(file);
         } else if (found.get().size() != file.size()) {
             return wrong(file, "has " + found.get().size() + " bytes, not " + file.size());
         } else if (depth == Depth.SIZE) {
@@ -68,9 +76,23 @@ public final class FileCheck {
                                     "holds " + Table.count(count.found(), "record")
                                             + " as this topic's current settings read it"))
                     .orElse(new Finding(State.UNCOUNTED, ""));
+        } catch (FileNotFoundException e) {
+            return missing(file);
         } catch (IOException | RuntimeException e) {
             return wrong(file, "can't be read (" + Causes.describe(e) + ")");
         }
+    }
+
+    private Finding missing(StagedFile file) throws IOException {
+        Optional<Receipt.Deleted> receipt = cleaned.receipt(new Path(file.path()), file.size());
+        if (receipt.isEmpty()) {
+            return wrong(file, "is missing");
+        } else if (receipt.get().sweptInto().isEmpty()) {
+            return new Finding(State.EXPIRED, "");
+        }
+        return cleaned.isStillSwept(receipt.get())
+                ? new Finding(State.SWEPT, "")
+                : wrong(file, "was swept into " + receipt.get().sweptInto() + ", which is no longer whole");
     }
 
     private static Finding wrong(StagedFile file, String fault) {

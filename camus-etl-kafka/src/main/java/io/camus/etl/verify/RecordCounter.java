@@ -2,20 +2,18 @@ package io.camus.etl.verify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.luben.zstd.ZstdInputStream;
 import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.JsonWrappedStringMessageDecoder;
 import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
 import io.camus.core.storage.Storage;
+import io.camus.core.text.TextCompression;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 import java.util.Set;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.hadoop.conf.Configuration;
@@ -23,7 +21,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.util.LineReader;
 
 /**
@@ -71,7 +68,7 @@ public record RecordCounter(
         }
         long found = 0;
         try (InputStream stored = storage.open(file);
-                InputStream in = decompressed(stored, extension)) {
+                InputStream in = TextCompression.ofFile(extension).read(stored)) {
             if (extension.equals(".avro")) {
                 DataFileStream<Object> records = new DataFileStream<>(in, new GenericDatumReader<>());
                 for (Object record = null; records.hasNext(); found++) {
@@ -96,17 +93,5 @@ public record RecordCounter(
             }
         }
         return new Count(found, true);
-    }
-
-    private static InputStream decompressed(InputStream in, String extension) throws IOException {
-        return switch (extension) {
-            case ".gz" -> new GZIPInputStream(in, 64 << 10);
-            case ".deflate" -> new InflaterInputStream(in);
-            case ".zst" -> new ZstdInputStream(in);
-            case ".snappy" ->
-                org.apache.hadoop.util.ReflectionUtils.newInstance(SnappyCodec.class, new Configuration(false))
-                        .createInputStream(in);
-            default -> in;
-        };
     }
 }

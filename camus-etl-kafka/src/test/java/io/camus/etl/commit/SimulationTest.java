@@ -193,7 +193,7 @@ class SimulationTest {
             public List<Entry> list(Path directory) throws IOException {
                 Path own = justCommitted;
                 justCommitted = null;
-                return own == null ? super.list(directory) : List.of(new Entry(own, 1, false));
+                return own == null ? super.list(directory) : List.of(new Entry(own, 1, false, 0));
             }
         });
     }

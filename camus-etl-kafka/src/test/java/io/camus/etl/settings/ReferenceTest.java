@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.PropertiesFile;
 import io.camus.etl.load.PluginClasses;
+import io.camus.testkit.ReferencePage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,18 +17,9 @@ import org.apache.hadoop.mapred.JobConf;
 import org.junit.jupiter.api.Test;
 
 class ReferenceTest {
-    private static final String GENERATED =
-            "<!-- Generated from the settings. To update: mvn test -Dtest=ReferenceTest -Dreference.update -->\n";
-
     @Test
     void theReferencePageIsWhatTheSettingsSay() throws IOException {
-        Path page = Path.of("../docs/configuration.md");
-        String text = Files.readString(page);
-        String current = text.substring(0, text.indexOf(GENERATED)) + GENERATED + LoadCatalog.CATALOG.reference();
-        if (System.getProperty("reference.update") != null) {
-            Files.writeString(page, current);
-        }
-        assertThat(page).content(UTF_8).isEqualTo(current);
+        ReferencePage.check(Path.of("../docs/configuration.md"), LoadCatalog.CATALOG);
     }
 
     @Test

@@ -98,6 +98,11 @@ public class FaultyStorage implements Storage {
     }
 
     @Override
+    public boolean deleteIfEmpty(Path directory) throws IOException {
+        return call(Operation.DELETE, directory, () -> storage.deleteIfEmpty(directory));
+    }
+
+    @Override
     public void sync(Path path) throws IOException {
         act(Operation.SYNC, path, () -> storage.sync(path));
     }

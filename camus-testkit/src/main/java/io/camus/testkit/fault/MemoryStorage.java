@@ -12,12 +12,15 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /** Storage in memory. Each call is atomic and durable at once. Schemes are ignored, and listings are sorted. */
 public final class MemoryStorage implements Storage {
     private final NavigableMap<String, Entry> entries = new TreeMap<>();
     private final IdentityHashMap<Entry, byte[]> contents = new IdentityHashMap<>();
+    // Stands in for the time: each file is a millisecond newer than the one before.
+    private long created;
 
     @Override
     public synchronized List<Entry> list(Path directory) {
@@ -36,7 +39,7 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public synchronized Optional<Entry> find(Path path) {
-        return path.isRoot() ? Optional.of(new Entry(path, 0, true)) : Optional.ofNullable(entries.get(key(path)));
+        return path.isRoot() ? Optional.of(new Entry(path, 0, true, 0)) : Optional.ofNullable(entries.get(key(path)));
     }
 
     @Override
@@ -50,7 +53,7 @@ public final class MemoryStorage implements Storage {
             return false;
         }
         createDirectories(file.getParent());
-        Entry entry = new Entry(file, content.length, false);
+        Entry entry = new Entry(file, content.length, false, ++created);
         entries.put(key(file), entry);
         contents.put(entry, content.clone());
         return true;
@@ -58,13 +61,31 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public synchronized void move(Path source, Path target) throws IOException {
-        byte[] content = content(source);
+        Entry moved = find(source).orElseThrow(() -> new FileNotFoundException(source.toString()));
         if (find(target.getParent()).filter(Entry::isDirectory).isEmpty()) {
             throw new FileNotFoundException(target.getParent().toString());
-        } else if (!createIfAbsent(target, content)) {
+        } else if (exists(target)) {
             throw new FileAlreadyExistsException(target.toString());
         }
+        for (Entry entry :
+                Stream.concat(Stream.of(moved), below(source).values().stream()).toList()) {
+            Path path = target.suffix(key(entry.path()).substring(key(source).length()));
+            Entry renamed = new Entry(path, entry.size(), entry.isDirectory(), entry.modified());
+            entries.put(key(path), renamed);
+            if (!entry.isDirectory()) {
+                contents.put(renamed, content(entry.path()));
+            }
+        }
         delete(source);
+    }
+
+    @Override
+    public synchronized boolean deleteIfEmpty(Path directory) {
+        boolean empty = below(directory).isEmpty();
+        if (empty) {
+            delete(directory);
+        }
+        return empty;
     }
 
     @Override
@@ -72,7 +93,7 @@ public final class MemoryStorage implements Storage {
         Optional<Entry> found = find(directory);
         if (found.isEmpty()) {
             createDirectories(directory.getParent());
-            entries.put(key(directory), new Entry(directory, 0, true));
+            entries.put(key(directory), new Entry(directory, 0, true, 0));
         } else if (!found.get().isDirectory()) {
             throw new IOException(directory + " is a file, where a directory is needed");
         }

@@ -3,9 +3,9 @@ package com.linkedin.camus.etl.kafka.common;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.RecordWriterProvider;
+import io.camus.core.text.TextCompression;
 import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.spi.DescribesFiles;
-import io.camus.etl.text.TextCompression;
 import io.camus.etl.text.TextFileWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,7 +22,7 @@ public class StringRecordWriterProvider implements RecordWriterProvider, Describ
     private record Format(TextCompression compression, int deflateLevel, String delimiter) {
         Format(Configuration conf) {
             this(
-                    TextCompression.from(conf),
+                    OutputSettings.textCompression(conf),
                     OutputSettings.DEFLATE_LEVEL.from(conf),
                     OutputSettings.DELIMITER.from(conf));
         }

@@ -1,14 +1,17 @@
-package io.camus.etl.text;
+package io.camus.core.text;
 
 import com.github.luben.zstd.Zstd;
-import io.camus.etl.settings.OutputSettings;
+import com.github.luben.zstd.ZstdInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.apache.hadoop.conf.Configuration;
+import java.util.zip.InflaterInputStream;
 import org.xerial.snappy.Snappy;
 
 /** The compression of a text file, in the formats of Hadoop's codecs but with no need for its native library. */
@@ -32,15 +35,22 @@ public enum TextCompression {
         this.extension = extension;
     }
 
-    public static TextCompression from(Configuration conf) {
-        if (!OutputSettings.COMPRESS.from(conf)) {
-            return NONE;
-        }
-        return switch (OutputSettings.CODEC.from(conf)) {
-            case DEFLATE -> DEFLATE;
-            case GZIP -> GZIP;
-            case SNAPPY -> SNAPPY;
-            case ZSTD -> ZSTD;
+    /** The compression that a file's name stands for. */
+    public static TextCompression ofFile(String name) {
+        return Stream.of(DEFLATE, GZIP, SNAPPY, ZSTD)
+                .filter(compression -> name.endsWith(compression.extension))
+                .findFirst()
+                .orElse(NONE);
+    }
+
+    /** The text of a file. */
+    public InputStream read(InputStream file) throws IOException {
+        return switch (this) {
+            case NONE -> file;
+            case DEFLATE -> new InflaterInputStream(file);
+            case GZIP -> new GZIPInputStream(file, BUFFER_BYTES);
+            case SNAPPY -> new SnappyBlocks(file);
+            case ZSTD -> new ZstdInputStream(file);
         };
     }
 
@@ -59,7 +69,7 @@ public enum TextCompression {
     }
 
     /** A buffered stream into the file. Closing it frees its native memory, also when the close fails. */
-    OutputStream open(OutputStream file, int deflateLevel) throws IOException {
+    public OutputStream open(OutputStream file, int deflateLevel) throws IOException {
         return switch (this) {
             case NONE -> buffered(file);
             case DEFLATE -> buffered(new Zlib(file, deflateLevel));

@@ -1,4 +1,4 @@
-package io.camus.etl.text;
+package io.camus.core.text;
 
 import java.io.IOException;
 import java.io.OutputStream;

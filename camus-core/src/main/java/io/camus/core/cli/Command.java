@@ -1,12 +1,16 @@
-package io.camus.etl.cli;
+package io.camus.core.cli;
 
 import io.camus.core.ExitCode;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;
 
-/** One thing that a user can ask for. */
-interface Command {
+/**
+ * One thing that a user can ask for.
+ *
+ * @param <I> what its tool gives it to work with
+ */
+public interface Command<I> {
     String name();
 
     /** One line, for the list of commands. */
@@ -22,7 +26,7 @@ interface Command {
         return List.of();
     }
 
-    ExitCode run(Invocation invocation) throws IOException;
+    ExitCode run(I invocation) throws IOException;
 
     static Option flag(String name) {
         return Option.builder().longOpt(name).get();

@@ -1,4 +1,4 @@
-package io.camus.etl.pull;
+package io.camus.core.mapreduce;
 
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -12,16 +12,27 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /**
- * One split for each task, holding only its number: the ranges are in the task's assignment, and the mapper reads Kafka
- * itself. The reader's one value is the task's progress, which the mapper sets and Hadoop picks up.
+ * One split for each task, holding only its number: the task finds its work in its {@link TaskFiles}, and reads its
+ * input itself. The reader's one value is the task's progress, which the mapper may set and Hadoop picks up.
  */
 public final class TaskInputFormat extends InputFormat<NullWritable, FloatWritable> {
-    static final String TASKS_KEY = "camus.run.tasks";
+    private static final String TASKS_KEY = "camus.run.tasks";
+
+    public static void configure(Job job, int tasks) {
+        job.setInputFormatClass(TaskInputFormat.class);
+        job.getConfiguration().setInt(TASKS_KEY, tasks);
+    }
+
+    /** The number of a map task, from 0. */
+    public static int task(org.apache.hadoop.mapreduce.MapContext<?, ?, ?, ?> context) {
+        return ((Split) context.getInputSplit()).task;
+    }
 
     @Override
     public List<InputSplit> getSplits(JobContext context) {
@@ -43,10 +54,6 @@ public final class TaskInputFormat extends InputFormat<NullWritable, FloatWritab
 
         Split(int task) {
             this.task = task;
-        }
-
-        int task() {
-            return task;
         }
 
         @Override

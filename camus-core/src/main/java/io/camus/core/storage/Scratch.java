@@ -1,4 +1,4 @@
-package io.camus.core.mapreduce;
+package io.camus.core.storage;
 
 import java.io.Closeable;
 import java.io.IOException;

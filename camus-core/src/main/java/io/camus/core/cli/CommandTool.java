@@ -1,0 +1,142 @@
+package io.camus.core.cli;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ExitCode;
+import io.camus.core.storage.Scratch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.conf.Configured;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.util.Tool;
+
+/** Runs one of a job's commands, and turns whatever goes wrong into words and an exit code. */
+public abstract class CommandTool<I> extends Configured implements Tool, Closeable {
+    /** Above that of the hook that closes Hadoop's file systems, so that this one runs first. */
+    private static final int SHUTDOWN_PRIORITY = 50;
+
+    private final List<Command<I>> commands;
+    private final Properties given;
+    private final Console console;
+    private final AtomicBoolean cancelled = new AtomicBoolean();
+
+    /** A tool whose first command is the one that runs when none is named. */
+    protected CommandTool(List<Command<I>> commands, Properties given, Console console) {
+        this.commands = commands;
+        this.given = given;
+        this.console = console;
+    }
+
+    /** Checks the settings, and runs the command with them. */
+    protected abstract ExitCode execute(Command<I> command, Request request) throws IOException;
+
+    public static void configureLogging(String[] args) {
+        Logging.configure(List.of(args));
+    }
+
+    public boolean hasCommand(String name) {
+        return commands.stream().anyMatch(command -> command.name().equals(name));
+    }
+
+    /** The commands, a line each. */
+    public String commands() {
+        return commands.stream()
+                .map(command -> String.format("  %-9s %s", command.name(), command.summary()))
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** Takes an optional command name, then options. */
+    @Override
+    public int run(String[] args) {
+        CountDownLatch ended = new CountDownLatch(1);
+        Runnable onShutdown = () -> stopAndWait(ended);
+        ShutdownHookManager hooks = ShutdownHookManager.get();
+        hooks.addShutdownHook(onShutdown, SHUTDOWN_PRIORITY, 20, TimeUnit.SECONDS);
+        try {
+            return dispatch(List.of(args)).status();
+        } catch (CamusException e) {
+            console.note((e.code() == ExitCode.BUSY ? "" : "error: ") + e.getMessage());
+            return e.code().status();
+        } catch (IOException | RuntimeException | org.apache.hadoop.fs.FSError e) {
+            org.slf4j.LoggerFactory.getLogger(getClass()).info("The command failed", e);
+            console.error(Causes.describe(e)
+                    + "\nNothing is lost or repeated. Mend the cause and run again; --verbose shows more.");
+            return ExitCode.FAILED.status();
+        } finally {
+            ended.countDown();
+            if (!hooks.isShutdownInProgress()) {
+                hooks.removeShutdownHook(onShutdown);
+            }
+        }
+    }
+
+    private ExitCode dispatch(List<String> args) throws IOException {
+        boolean named = !args.isEmpty() && args.get(0).matches("\\w[\\w-]*");
+        String name = named ? args.get(0) : commands.get(0).name();
+        Command<I> command = commands.stream()
+                .filter(known -> known.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> CamusException.usage("There is no command '" + name + "'. Try --help."));
+        Arguments arguments = Arguments.parse(args.subList(named ? 1 : 0, args.size()), command.options());
+        if (arguments.has("help")) {
+            console.result(command.help()
+                    + Arguments.COMMON_HELP.stripTrailing()
+                    + (named ? "" : "\n\nCommands, named before the options:\n" + commands()));
+            return ExitCode.OK;
+        }
+        List<String> words = arguments.words();
+        if (words.size() > 1 || !command.actions().containsAll(words)) {
+            throw CamusException.usage("'" + String.join(" ", words).replaceFirst("=.*", "=...")
+                    + "' means nothing to the " + name + " command. A setting needs -D before it. Try --help.");
+        }
+        String action = Stream.concat(words.stream(), command.actions().stream())
+                .findFirst()
+                .orElse("");
+
+        // A JobConf, so that Hadoop's old and new names for a setting are one.
+        Configuration conf = getConf() == null ? new JobConf() : new JobConf(getConf());
+        conf.setClassLoader(getClass().getClassLoader());
+        Set<String> keys = arguments.configure(conf, given);
+        try (Scratch scratch = new Scratch()) {
+            Clock clock = Clock.systemUTC();
+            return execute(
+                    command,
+                    new Request(
+                            arguments,
+                            action,
+                            conf,
+                            keys,
+                            console,
+                            scratch,
+                            clock,
+                            Request.newRunId(clock),
+                            cancelled::get));
+        }
+    }
+
+    private void stopAndWait(CountDownLatch ended) {
+        close();
+        try {
+            ended.await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Stops a command that is waiting for Kafka or for its job, and kills the job. One that has begun to commit is left to finish. */
+    @Override
+    public void close() {
+        cancelled.set(true);
+    }
+}

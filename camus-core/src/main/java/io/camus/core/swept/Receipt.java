@@ -1,0 +1,39 @@
+package io.camus.core.swept;
+
+import io.camus.core.ledger.StoredJson;
+import io.camus.core.storage.Storage;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+
+/** What one clean set out to delete from one topic. It is written first, so no file goes without one. */
+public record Receipt(List<Deleted> files) {
+    /** The directory of the receipts, in the topic's directory. */
+    public static final String DIRECTORY = "_cleaned";
+
+    public static final String EXTENSION = ".json.gz";
+    public static final StoredJson<Receipt> FORMAT = new StoredJson<>(Receipt.class, 1);
+
+    /**
+     * A deleted file.
+     *
+     * @param path relative to the topic's directory
+     * @param sweptInto the directory that has its records; empty if they passed their retention unswept
+     */
+    public record Deleted(String path, long size, String sweptInto) {}
+
+    /** All that was deleted from a topic's directory, by the path that it had. */
+    public static Map<Path, Deleted> readAll(Storage storage, Path topic) throws IOException {
+        Map<Path, Deleted> deleted = new HashMap<>();
+        for (Storage.Entry receipt : storage.list(new Path(topic, DIRECTORY))) {
+            if (receipt.name().endsWith(EXTENSION)) {
+                FORMAT.read(storage, receipt.path())
+                        .files()
+                        .forEach(file -> deleted.put(topic.suffix("/" + file.path()), file));
+            }
+        }
+        return deleted;
+    }
+}

@@ -1,0 +1,52 @@
+package io.camus.etl.verify;
+
+import io.camus.core.storage.Storage;
+import io.camus.core.swept.Absorbed;
+import io.camus.core.swept.Receipt;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Accounts for files that the cleaner has deleted, by its receipts. */
+final class Cleaned {
+    /** Deep enough for any partitioner's directories below a topic's. */
+    private static final int ANCESTORS = 34;
+
+    private final Storage storage;
+    private final Map<Path, Map<Path, Receipt.Deleted>> receipts = new HashMap<>();
+    private final Map<String, Map<String, Absorbed.Source>> swept = new HashMap<>();
+
+    Cleaned(Storage storage) {
+        this.storage = storage;
+    }
+
+    /** The receipt for a file. A cleaner may be at work, so what was read earlier is not trusted to be all. */
+    synchronized Optional<Receipt.Deleted> receipt(Path file, long size) throws IOException {
+        for (boolean cached : List.of(true, false)) {
+            Path directory = file.getParent();
+            for (int level = 0; directory != null && level < ANCESTORS; directory = directory.getParent(), level++) {
+                if (!cached) {
+                    receipts.put(directory, Receipt.readAll(storage, directory));
+                }
+                Receipt.Deleted deleted =
+                        receipts.getOrDefault(directory, Map.of()).get(file);
+                if (deleted != null && deleted.size() == size) {
+                    return Optional.of(deleted);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether the directory that a file was swept into still lists it, and still has its own files. */
+    synchronized boolean isStillSwept(Receipt.Deleted file) throws IOException {
+        String source = file.path().substring(file.path().indexOf('/') + 1);
+        if (!swept.getOrDefault(file.sweptInto(), Map.of()).containsKey(source)) {
+            swept.put(file.sweptInto(), Absorbed.proven(storage, new Path(file.sweptInto())));
+        }
+        return swept.getOrDefault(file.sweptInto(), Map.of()).containsKey(source);
+    }
+}
