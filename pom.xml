@@ -20,6 +20,7 @@
     <module>camus-core</module>
     <module>camus-testkit</module>
     <module>camus-etl-kafka</module>
+    <module>camus-sweeper</module>
     <module>camus-example</module>
   </modules>
 
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>io.camus</groupId>
         <artifactId>camus-etl-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.camus</groupId>
+        <artifactId>camus-sweeper</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,12 +1,15 @@
 package io.camus.example;
 
 import io.camus.core.ExitCode;
+import io.camus.core.cli.CommandTool;
 import io.camus.core.mapreduce.PluginJars;
 import io.camus.etl.cli.LoadTool;
 import io.camus.example.demo.Demo;
+import io.camus.sweep.cli.SweepTool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -43,6 +46,7 @@ public final class Standalone {
 
     private static int help(ExitCode code) {
         load(List.of("--help"));
+        System.out.println(new SweepTool(new Properties()).commands());
         System.out.print(HELP);
         return code.status();
     }
@@ -59,7 +63,8 @@ public final class Standalone {
         if (args.stream().anyMatch(arg -> arg.startsWith("-"))) {
             local.add("-D" + MRConfig.FRAMEWORK_NAME + "=" + MRConfig.LOCAL_FRAMEWORK_NAME);
         }
-        LoadTool tool = new LoadTool();
+        SweepTool sweeper = new SweepTool(new Properties());
+        CommandTool<?> tool = sweeper.hasCommand(args.get(0)) ? sweeper : new LoadTool();
         tool.setConf(defaults());
         return tool.run(local.toArray(String[]::new));
     }

@@ -31,10 +31,16 @@ class CommandIT {
             Child.Result result =
                     Child.run(Child.command(directory, Built.SCRIPT, "demo")).assertCode(0);
 
-            assertThat(result.out()).contains("page_views/hourly/", "14,400", "exactly once");
+            assertThat(result.out()).contains("hourly/", "daily/", "14,400", "exactly once");
             assertThat(result.err()).doesNotContain("INFO", "WARN", "ERROR", "SLF4J", "building");
-            assertThat(Output.avroRecords(demo.resolve("data/page_views"))).hasSize(14_400);
-            assertThat(Output.lines(demo.resolve("data/orders"))).hasSize(2_880);
+            assertThat(Output.avroRecords(demo.resolve("data/page_views/hourly")))
+                    .hasSize(14_544);
+            assertThat(Output.avroRecords(demo.resolve("data/page_views/daily")))
+                    .hasSize(14_400);
+            assertThat(Output.lines(demo.resolve("data/orders/hourly"))).hasSize(3_024);
+            assertThat(Output.lines(demo.resolve("data/orders/daily")))
+                    .hasSize(2_880)
+                    .doesNotHaveDuplicates();
         }
         assertThat(demo.resolve("camus.properties")).content().contains("kafka.brokers=127.0.0.1:");
         assertThat(directory).isEmptyDirectory();

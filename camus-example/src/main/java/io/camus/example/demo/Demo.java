@@ -3,8 +3,10 @@ package io.camus.example.demo;
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
+import io.camus.core.cli.CommandTool;
 import io.camus.core.cli.Table;
 import io.camus.etl.cli.LoadTool;
+import io.camus.sweep.cli.SweepTool;
 import io.camus.testkit.EmbeddedKafka;
 import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
@@ -15,16 +17,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
 import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
 
-/** Loads two topics from an embedded broker in two runs, then reads the files back and compares. */
+/** Loads two topics from an embedded broker in two runs, sweeps them, then reads the files back and compares. */
 public final class Demo {
     private static final String SETTINGS = """
             # The demo's settings. Its broker and registry stop with it: to load your own topics, change these two lines.
@@ -45,6 +49,11 @@ public final class Demo {
             camus.message.decoder.class.orders=com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder
             etl.record.writer.provider.class.orders=com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider
             camus.message.timestamp.format=unix_milliseconds
+
+            # Sweeping: hourly files into daily ones, today's too, keeping one record of each id.
+            camus.sweeper.dest.subdir=daily
+            camus.sweeper.min.days.ago=0
+            camus.sweeper.key.fields=id
             """;
 
     private final Path directory;
@@ -91,14 +100,16 @@ public final class Demo {
             step("2. Producing three hours of a shop's traffic");
             produce(traffic, start, Duration.ofHours(3));
             step("3. Loading it: camus run -P " + shown(settings));
-            load();
+            run(new LoadTool(), "run");
             step("4. Producing one more hour");
             produce(traffic, start.plus(Duration.ofHours(3)), Duration.ofHours(1));
             step("5. Running the same command again, which loads only what is new");
-            load();
-            step("6. The files, by topic and by the hour of each record's own timestamp (UTC)");
+            run(new LoadTool(), "run");
+            step("6. Merging hours into days, without what the producer sent twice: camus sweep -P " + shown(settings));
+            run(new SweepTool(new Properties()), "sweep");
+            step("7. The files, by topic and by each record's own timestamp (UTC)");
             System.out.print(shown(directory.resolve("data")) + "/\n" + Tree.of(directory.resolve("data")));
-            step("7. Reading the files back, and comparing them with what was produced");
+            step("8. Reading the files back, and comparing them with what was produced");
             compare(traffic);
         }
         System.out.println("The files stay in " + shown(directory) + ". To load your own topics, start from "
@@ -124,22 +135,29 @@ public final class Demo {
                 records.get(first));
     }
 
-    private void load() {
-        int code = new LoadTool().run(new String[] {"run", "-P", settings.toString()});
+    private void run(CommandTool<?> tool, String command) {
+        int code = tool.run(new String[] {command, "-P", settings.toString()});
         if (code != ExitCode.OK.status()) {
-            throw CamusException.failed("The demo stops here: the run ended with exit code " + code + ".");
+            throw CamusException.failed(
+                    "The demo stops here: camus " + command + " ended with exit code " + code + ".");
         }
     }
 
     private void compare(Traffic traffic) throws IOException {
         Path data = directory.resolve("data");
-        List<String> views = Output.avroRecords(data.resolve(Traffic.VIEWS)).stream()
-                .map(Object::toString)
-                .toList();
-        Map<String, Tally> tallies = new TreeMap<>(Map.of(
-                Traffic.VIEWS, Tally.of(traffic.views(), views),
-                Traffic.ORDERS, Tally.of(traffic.orders(), Output.lines(data.resolve(Traffic.ORDERS)))));
-        Table table = new Table("topic", "produced", "in files", "missing", "extra");
+        Map<String, Tally> tallies = new LinkedHashMap<>();
+        for (String layout : List.of("/hourly", "/daily")) {
+            UnaryOperator<List<String>> owed =
+                    sent -> layout.equals("/daily") ? sent.stream().distinct().toList() : sent;
+            List<String> views = Output.avroRecords(data.resolve(Traffic.VIEWS + layout)).stream()
+                    .map(Object::toString)
+                    .toList();
+            tallies.put(Traffic.VIEWS + layout, Tally.of(owed.apply(traffic.views()), views));
+            tallies.put(
+                    Traffic.ORDERS + layout,
+                    Tally.of(owed.apply(traffic.orders()), Output.lines(data.resolve(Traffic.ORDERS + layout))));
+        }
+        Table table = new Table("directory", "expected", "in files", "missing", "extra");
         tallies.forEach(
                 (topic, tally) -> table.add(topic, tally.produced(), tally.stored(), tally.missing(), tally.extra()));
         System.out.println(table);
@@ -147,7 +165,8 @@ public final class Demo {
             throw CamusException.failed("The files differ from what was produced. This is a fault in Camus: please "
                     + "report it, and keep " + directory + ".");
         }
-        System.out.println("\nEvery record is in the files exactly once.");
+        System.out.println(
+                "\nEvery Kafka record is in the hourly files exactly once, and every event in the daily ones.");
     }
 
     private static void step(String title) {

@@ -25,6 +25,7 @@ final class Traffic {
     static final String ORDERS = "orders";
 
     private static final int VIEWS_PER_ORDER = 5;
+    private static final int SECONDS_PER_RETRY = 100;
     private static final int VIEW_PARTITIONS = 2;
     private static final List<String> PAGES = List.of("/", "/search", "/cart", "/checkout", "/help");
     private static final List<String> CITIES = List.of("Lisbon", "Zürich", "Nairobi", "São Paulo", "東京");
@@ -50,16 +51,23 @@ final class Traffic {
         kafka.createTopic(ORDERS, 1);
     }
 
-    /** Produces one page view a second for the period, and an order for every fifth. */
+    /** Produces one page view a second for the period, and an order for every fifth. Now and then both are sent twice. */
     void produce(Instant start, Duration period) throws ExecutionException, InterruptedException {
         List<Future<?>> sent = new ArrayList<>();
         try (Producer<byte[], byte[]> producer = kafka.producer()) {
             for (int second = 0; second < period.toSeconds(); second++) {
                 long time = start.plusSeconds(second).toEpochMilli();
-                sent.add(producer.send(new ProducerRecord<>(VIEWS, second % VIEW_PARTITIONS, time, null, view(time))));
+                List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+                records.add(new ProducerRecord<>(VIEWS, second % VIEW_PARTITIONS, time, null, view(time)));
                 if (second % VIEWS_PER_ORDER == 0) {
-                    sent.add(producer.send(new ProducerRecord<>(ORDERS, 0, time, null, order(time))));
+                    records.add(new ProducerRecord<>(ORDERS, 0, time, null, order(time)));
                 }
+                if (second % SECONDS_PER_RETRY == 0) {
+                    records.addAll(List.copyOf(records));
+                    views.add(views.get(views.size() - 1));
+                    orders.add(orders.get(orders.size() - 1));
+                }
+                records.forEach(record -> sent.add(producer.send(record)));
             }
         }
         for (Future<?> acknowledgement : sent) {

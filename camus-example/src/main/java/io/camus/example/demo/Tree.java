@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Draws a directory. A chain of directories that hold nothing else takes one line. */
+/** Draws a directory as readers see it, without markers and bookkeeping. A chain of directories that hold nothing else takes one line. */
 final class Tree {
     private Tree() {}
 
@@ -38,7 +38,7 @@ final class Tree {
 
     private static List<Path> children(Path directory) throws IOException {
         try (Stream<Path> children = Files.list(directory)) {
-            return children.filter(child -> !child.getFileName().toString().startsWith("."))
+            return children.filter(child -> !child.getFileName().toString().matches("[._].*"))
                     .sorted()
                     .toList();
         }

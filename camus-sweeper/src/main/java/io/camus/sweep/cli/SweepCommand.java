@@ -1,0 +1,133 @@
+package io.camus.sweep.cli;
+
+import io.camus.core.CamusException;
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Arguments;
+import io.camus.core.cli.Command;
+import io.camus.core.cli.Console;
+import io.camus.core.cli.Request;
+import io.camus.core.cli.Table;
+import io.camus.core.ledger.RunLock;
+import io.camus.core.ledger.Staging;
+import io.camus.core.mapreduce.JobRunner;
+import io.camus.core.storage.SchemeStorage;
+import io.camus.core.storage.Storage;
+import io.camus.sweep.job.MergeJob;
+import io.camus.sweep.plan.Window;
+import io.camus.sweep.settings.SweepSettings;
+import io.camus.sweep.swap.Swaps;
+import io.camus.sweep.swap.TopicSweep;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+/** Merges small files into large ones, without their duplicates. */
+final class SweepCommand implements Command<Request> {
+    @Override
+    public String name() {
+        return "sweep";
+    }
+
+    @Override
+    public String summary() {
+        return "merge hourly files into daily ones, without duplicates";
+    }
+
+    @Override
+    public String help() {
+        return """
+                Usage: camus sweep -P FILE [OPTIONS]
+
+                Merges each ripe folder's files into a few large ones, and drops duplicates if a key is set.
+                The source files stay until the clean command deletes them.
+
+                  --topic NAME    only this topic
+                  --folder PATH   only this folder, such as 2026/03/10, however old
+                  --adopt         trust swept directories of the original Camus to hold the sources older than them
+                  --rebuild       make such directories again from their sources, and keep the old ones aside
+                  --json          print the result as JSON
+                """;
+    }
+
+    @Override
+    public List<Option> options() {
+        return List.of(
+                Command.valued("topic"),
+                Command.valued("folder"),
+                Command.flag("adopt"),
+                Command.flag("rebuild"),
+                Command.flag("json"));
+    }
+
+    @Override
+    public ExitCode run(Request request) throws IOException {
+        Arguments arguments = request.arguments();
+        if (arguments.has("adopt") && arguments.has("rebuild")) {
+            throw CamusException.usage("Choose one of --adopt and --rebuild.");
+        }
+        TopicSweep.OnForeign onForeign = arguments.has("adopt")
+                ? TopicSweep.OnForeign.ADOPT
+                : arguments.has("rebuild") ? TopicSweep.OnForeign.REBUILD : TopicSweep.OnForeign.REPORT;
+        int threads = Math.min(
+                SweepSettings.THREADS.from(request.conf()),
+                JobRunner.isLocal(request.conf()) ? JobRunner.localSlots(request.conf()) : Integer.MAX_VALUE);
+        Topics topics = new Topics(request);
+        List<TopicSweep.Swept> swept = Collections.synchronizedList(new ArrayList<>());
+
+        // Jobs run side by side, so no one bar could show their progress.
+        Console console = request.console().withoutProgress();
+        topics.forEach(threads, (topic, conf) -> {
+            Storage storage = new SchemeStorage(conf);
+            Swaps swaps = new Swaps(storage, topic.swept().orElseThrow());
+            try (RunLock lock = topics.lock(swaps)) {
+                JobRunner runner = new JobRunner(
+                        conf, "camus-" + Staging.idOf(swaps.ledgerDirectory()), request.scratch(), request.cancelled());
+                if (swaps.hasStagedWork(swaps.recover())) {
+                    runner.killOrphans(console);
+                }
+                new TopicSweep(
+                                storage,
+                                topic,
+                                new MergeJob(runner, conf, topic.name(), threads, console),
+                                request.run(),
+                                request.clock(),
+                                swept::add,
+                                topics::note)
+                        .sweep(
+                                Window.at(request.clock().instant(), conf),
+                                arguments.value("folder").map(name -> name.replaceAll("^/|/$", "")),
+                                onForeign);
+            }
+        });
+        print(request, swept, topics.code());
+        return topics.code();
+    }
+
+    private static void print(Request request, List<TopicSweep.Swept> swept, ExitCode code) throws IOException {
+        Console console = request.console();
+        if (request.arguments().has("json")) {
+            console.json(swept);
+        } else if (!swept.isEmpty()) {
+            Table table = new Table(
+                    "topic", "folder", "files in", "records in", "records out", "duplicates", "files out", "bytes");
+            swept.forEach(row -> table.add(
+                    row.topic(),
+                    row.folder(),
+                    row.filesIn(),
+                    row.recordsIn(),
+                    row.recordsOut(),
+                    row.duplicates(),
+                    row.filesOut(),
+                    new Table.Bytes(row.bytes())));
+            console.result(table.toString());
+        } else if (code == ExitCode.OK) {
+            console.note("Nothing to sweep: no folder in the window has new files.");
+        }
+        swept.stream()
+                .filter(row -> row.keyless() > 0)
+                .forEach(row -> console.note("%s %s: kept all %s whose key is null or missing."
+                        .formatted(row.topic(), row.folder(), Table.count(row.keyless(), "record"))));
+    }
+}

@@ -1,0 +1,59 @@
+package io.camus.sweep.cli;
+
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Command;
+import io.camus.core.cli.CommandTool;
+import io.camus.core.cli.Console;
+import io.camus.core.cli.Request;
+import io.camus.core.mapreduce.PluginJars;
+import io.camus.core.settings.Problems;
+import io.camus.sweep.plan.Topic;
+import io.camus.sweep.settings.SweepSettings;
+import io.camus.sweep.settings.TopicSettings;
+import java.io.IOException;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+
+/** Runs {@code sweep} or {@code clean}. */
+public final class SweepTool extends CommandTool<Request> {
+    public SweepTool(Properties given) {
+        this(given, Console.system());
+    }
+
+    public SweepTool(Properties given, Console console) {
+        super(List.of(new SweepCommand(), new CleanCommand()), given, console);
+    }
+
+    @Override
+    protected ExitCode execute(Command<Request> command, Request request) throws IOException {
+        Configuration conf = request.conf();
+        TopicSettings.normalize(conf);
+        SweepSettings.CATALOG
+                .warnings(request.keys().stream()
+                        .map(TopicSettings::normalized)
+                        .map(key -> key.startsWith("camus.output.schema.") ? "camus.output.schema" : key)
+                        .distinct()
+                        .toList())
+                .forEach(request.console()::warning);
+        Problems problems = new Problems();
+        SweepSettings.CATALOG.validate(conf, problems);
+        boolean sameRoot = problems.check(() -> Topic.sourceRoot(conf).equals(Topic.destinationRoot(conf)))
+                .orElse(false);
+        problems.check(() -> SweepSettings.DEST_SUBDIR.from(conf)).ifPresent(swept -> {
+            if (swept.isEmpty() && command instanceof SweepCommand) {
+                problems.add(SweepSettings.DEST_SUBDIR.key()
+                        + " is not set. It names the swept directory in each topic, such as daily.");
+            } else if (sameRoot
+                    && swept.isPresent()
+                    && swept.equals(problems.check(() -> SweepSettings.SOURCE_SUBDIR.from(conf)))) {
+                problems.add(SweepSettings.DEST_SUBDIR.key() + "=" + swept.get()
+                        + " is the source directory itself. Choose another.");
+            }
+        });
+        try (PluginJars jars = PluginJars.install(conf, request.scratch(), problems, request.console()::warning)) {
+            problems.refuseIfAny();
+            return command.run(request);
+        }
+    }
+}

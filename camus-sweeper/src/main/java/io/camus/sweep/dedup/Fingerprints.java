@@ -1,0 +1,129 @@
+package io.camus.sweep.dedup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.camus.sweep.format.Format;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.generic.GenericEnumSymbol;
+import org.apache.avro.generic.GenericFixed;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.util.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives records with the same key the same SHA-256, and all others different ones. It depends on values alone: not on the
+ * schema version, the order of a map's entries or the blanks in JSON.
+ */
+public final class Fingerprints {
+    private final Rule rule;
+    private final MessageDigest digest;
+    private final ByteBuffer number = ByteBuffer.allocate(1 + Long.BYTES);
+
+    public Fingerprints(Rule rule) {
+        this.rule = rule;
+        try {
+            this.digest = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java has SHA-256", e);
+        }
+    }
+
+    /**
+     * A record's fingerprint; null if a part of its key is null or missing, so that it equals no other.
+     *
+     * @param group the record's shape; whole records of different shapes are never the same
+     */
+    public byte @Nullable [] of(Format.Item item, @Nullable Object content, int group) throws IOException {
+        if (rule.wholeRecord()) {
+            tag('g', group);
+            add(content == null ? ByteBuffer.wrap(item.bytes()) : content);
+        }
+        for (List<String> path : rule.fields()) {
+            Object part = Rule.find(content, path);
+            if (isVoid(part)) {
+                digest.reset();
+                return null;
+            }
+            add(part);
+        }
+        return digest.digest();
+    }
+
+    /** A fingerprint for the one record at a place in the input. */
+    public byte[] unique(int task, long record) {
+        tag('t', task);
+        tag('r', record);
+        return digest.digest();
+    }
+
+    private static boolean isVoid(@Nullable Object value) {
+        if (value instanceof GenericRecord record) {
+            return record.getSchema().getFields().stream().allMatch(field -> isVoid(record.get(field.pos())));
+        }
+        return value == null
+                || (value instanceof Map<?, ?> map && map.values().stream().allMatch(Fingerprints::isVoid));
+    }
+
+    private void add(@Nullable Object value) {
+        if (value == null) {
+            tag('0', 0);
+        } else if (value instanceof Utf8 text) {
+            bytes('s', ByteBuffer.wrap(text.getBytes(), 0, text.getByteLength()));
+        } else if (value instanceof String text) {
+            // UTF-8 would turn every lone surrogate, which JSON can escape, into the same question mark.
+            byte[] encoded = text.getBytes(UTF_8);
+            boolean lossy = text.chars().anyMatch(unit -> Character.isSurrogate((char) unit))
+                    && !new String(encoded, UTF_8).equals(text);
+            bytes(
+                    lossy ? 'u' : 's',
+                    ByteBuffer.wrap(
+                            lossy ? Arrays.toString(text.chars().toArray()).getBytes(UTF_8) : encoded));
+        } else if (value instanceof Integer || value instanceof Long) {
+            tag('i', ((Number) value).longValue());
+        } else if (value instanceof Float || value instanceof Double) {
+            tag('f', Double.doubleToLongBits(((Number) value).doubleValue()));
+        } else if (value instanceof ByteBuffer buffer) {
+            bytes('b', buffer.duplicate());
+        } else if (value instanceof GenericFixed fixed) {
+            bytes('x', ByteBuffer.wrap(fixed.bytes()));
+        } else if (value instanceof GenericRecord record) {
+            bytes('R', ByteBuffer.wrap(record.getSchema().getFullName().getBytes(UTF_8)));
+            Map<String, @Nullable Object> fields = new HashMap<>();
+            record.getSchema().getFields().forEach(field -> fields.put(field.name(), record.get(field.pos())));
+            add(fields);
+        } else if (value instanceof Map<?, ?> map) {
+            tag('m', map.size());
+            map.entrySet().stream()
+                    .sorted(Comparator.comparing(entry -> entry.getKey().toString()))
+                    .forEachOrdered(entry -> {
+                        add(entry.getKey());
+                        add(entry.getValue());
+                    });
+        } else if (value instanceof List<?> list) {
+            tag('l', list.size());
+            list.forEach(this::add);
+        } else {
+            // A boolean, an enum's symbol, or a JSON number that no long holds.
+            bytes(
+                    value instanceof GenericEnumSymbol ? 'e' : 'o',
+                    ByteBuffer.wrap(value.toString().getBytes(UTF_8)));
+        }
+    }
+
+    private void bytes(char kind, ByteBuffer bytes) {
+        tag(kind, bytes.remaining());
+        digest.update(bytes);
+    }
+
+    private void tag(char kind, long value) {
+        digest.update(number.clear().put((byte) kind).putLong(value).flip());
+    }
+}

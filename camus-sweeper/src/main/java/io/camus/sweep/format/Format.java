@@ -1,0 +1,40 @@
+package io.camus.sweep.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the files of one {@link Shape}. In between, a record is the bytes that the shape stores. */
+public interface Format {
+    /** A record that is being read. It is valid only until the next. */
+    interface Item {
+        byte[] bytes() throws IOException;
+
+        /** Its content, as maps, lists, and plain or Avro values; null if it has no fields to look into. */
+        @Nullable
+        Object content() throws IOException;
+    }
+
+    /** Takes the records of a file, in order. */
+    interface Visitor {
+        void visit(Item item) throws IOException, InterruptedException;
+    }
+
+    /** An output file. */
+    interface Sink extends Closeable {
+        void write(byte[] bytes) throws IOException;
+
+        /** Adds a whole file without decoding it, if it can, and says whether it did. */
+        default boolean copy(Path file) throws IOException {
+            return false;
+        }
+    }
+
+    String extension();
+
+    /** Reads a file to its end, and gives the number of its records. Throws if it is damaged or cut short. */
+    long read(Path file, Visitor visitor) throws IOException, InterruptedException;
+
+    Sink create(Path file) throws IOException;
+}

@@ -1,0 +1,146 @@
+package io.camus.sweep.job;
+
+import io.camus.core.cli.Console;
+import io.camus.core.mapreduce.JobRunner;
+import io.camus.core.mapreduce.TaskFiles;
+import io.camus.core.mapreduce.TaskInputFormat;
+import io.camus.core.storage.Parallel;
+import io.camus.core.storage.SchemeStorage;
+import io.camus.core.storage.Storage;
+import io.camus.sweep.dedup.Candidate;
+import io.camus.sweep.dedup.Rule;
+import io.camus.sweep.format.Grouping;
+import io.camus.sweep.format.Shape;
+import io.camus.sweep.settings.SweepSettings;
+import io.camus.sweep.swap.Merger;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+
+/** The driver's side of a merge. It takes one manifest for each task, and ignores the job's status. */
+public final class MergeJob implements Merger {
+    /** The input of one map task of a dedup on a cluster. */
+    private static final long MAP_BYTES = 256 << 20;
+
+    private final JobRunner runner;
+    private final Configuration conf;
+    private final String name;
+    private final int jobsAtOnce;
+    private final Console console;
+
+    /** A merger for one topic, given the configuration as it sees it. */
+    public MergeJob(JobRunner runner, Configuration conf, String name, int jobsAtOnce, Console console) {
+        this.runner = runner;
+        this.conf = conf;
+        this.name = name;
+        this.jobsAtOnce = jobsAtOnce;
+        this.console = console;
+    }
+
+    @Override
+    public Merged merge(List<Storage.Entry> inputs, Path directory) throws IOException {
+        Optional<Rule> rule = Rule.of(conf);
+        List<Long> sizes = inputs.stream().map(Storage.Entry::size).toList();
+        Grouping grouping = Grouping.of(
+                new Parallel(8).map(inputs, this::shapeOf),
+                sizes,
+                rule.map(Rule::names).orElse(Set.of()),
+                conf);
+        List<Work.Input> files = IntStream.range(0, inputs.size())
+                .mapToObj(i -> new Work.Input(
+                        inputs.get(i).path().toString(),
+                        sizes.get(i),
+                        grouping.groups().get(i)))
+                .toList();
+        long bytes = sizes.stream().mapToLong(size -> size).sum();
+        int outputs = SweepSettings.FILES.from(conf).orElse((int)
+                Math.min(bytes / SweepSettings.TARGET_SIZE.from(conf) + 1, SweepSettings.MAX_FILES.from(conf)));
+        int mapsOfDedup = JobRunner.isLocal(conf) ? JobRunner.localSlots(conf) : (int) (bytes / MAP_BYTES + 1);
+        Work work = Work.of(grouping.shapes(), files, rule.isPresent() ? mapsOfDedup : outputs);
+        int reducers = rule.isPresent() ? outputs : 0;
+
+        TaskFiles tasks = new TaskFiles(new SchemeStorage(conf), directory);
+        tasks.put(Work.NAME, Work.FORMAT, work);
+        List<String> diagnostics = runner.run(newJob(tasks, work, reducers), console);
+        return gather(
+                tasks,
+                Stream.concat(
+                                IntStream.range(0, work.maps().size()).mapToObj(Work::map),
+                                IntStream.range(0, reducers).mapToObj(Work::reduce))
+                        .toList(),
+                diagnostics);
+    }
+
+    private Shape shapeOf(Storage.Entry input) throws IOException {
+        try {
+            return Shape.of(input.path(), conf);
+        } catch (IOException | RuntimeException e) {
+            throw new IOException(input.path() + " can't be read", e);
+        }
+    }
+
+    private Job newJob(TaskFiles tasks, Work work, int reducers) throws IOException {
+        Job job = runner.newJob("Camus sweep of " + name, List.of("schema.registry.url"));
+        TaskInputFormat.configure(job, work.maps().size());
+        job.setOutputFormatClass(NullOutputFormat.class);
+        job.setNumReduceTasks(reducers);
+        job.setMapperClass(reducers == 0 ? MergeMapper.class : KeyMapper.class);
+        tasks.announce(job.getConfiguration());
+        if (reducers > 0) {
+            job.setMapOutputKeyClass(BytesWritable.class);
+            job.setMapOutputValueClass(Candidate.class);
+            job.setReducerClass(SurvivorReducer.class);
+            if (JobRunner.isLocal(conf)) {
+                shareHeap(job.getConfiguration());
+            }
+        }
+        return job;
+    }
+
+    /** Local tasks share one heap, and each would otherwise size its buffers as if it had it alone. */
+    private void shareHeap(Configuration job) {
+        int slots = JobRunner.localSlots(conf);
+        long share = Runtime.getRuntime().maxMemory() / 3 / ((long) jobsAtOnce * slots);
+        JobRunner.prefer(job, MRJobConfig.IO_SORT_MB, Long.toString(Math.max(1, Math.min(100, share >> 20))));
+        JobRunner.prefer(job, MRJobConfig.IO_SORT_FACTOR, "100");
+        JobRunner.prefer(job, MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Long.toString(Math.min(share, 256 << 20)));
+        JobRunner.prefer(job, org.apache.hadoop.mapred.LocalJobRunner.LOCAL_MAX_REDUCES, Integer.toString(slots));
+    }
+
+    private static Merged gather(TaskFiles tasks, List<String> names, List<String> diagnostics) throws IOException {
+        List<Merged> manifests = new ArrayList<>();
+        for (String task : names) {
+            tasks.get(task, Work.MANIFEST).ifPresent(manifests::add);
+        }
+        if (manifests.size() < names.size()) {
+            for (String task : names) {
+                Optional<String> failure =
+                        tasks.get(task, Work.MANIFEST).isPresent() ? Optional.empty() : tasks.failure(task);
+                if (failure.isPresent()) {
+                    throw new IOException(failure.get());
+                }
+            }
+            throw new IOException(diagnostics.stream()
+                    .findFirst()
+                    .orElse("a task ended without a result; --verbose shows Hadoop's log")
+                    .replace('\n', ' '));
+        }
+        return new Merged(
+                manifests.stream()
+                        .flatMap(manifest -> manifest.files().stream())
+                        .toList(),
+                manifests.stream().mapToLong(Merged::read).sum(),
+                manifests.stream().mapToLong(Merged::duplicates).sum(),
+                manifests.stream().mapToLong(Merged::keyless).sum());
+    }
+}
