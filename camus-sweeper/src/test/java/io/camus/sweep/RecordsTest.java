@@ -195,6 +195,45 @@ class RecordsTest {
                         "{'id':1,'at':1}", "{'id':2,'at':2}", "{'id':3,'at':'three'}", "{'id':9,'at':'nine'}");
     }
 
+    @Test
+    void noWholeNumberBecomesAFloatAndNoKeyIsComparedWithoutItsScale() throws IOException {
+        lake.avro("a", record(field("v", "int")), "{'v':16777217}");
+        lake.avro("a", record(field("v", "['float','long']")), "{'v':{'long':1}}");
+        for (int scale : List.of(0, 2)) {
+            lake.avro(
+                    "b",
+                    record(field("v", "{'type':'bytes','logicalType':'decimal','precision':5,'scale':" + scale + "}")),
+                    "{'v':'d'}");
+        }
+
+        lake.set("camus.sweeper.key.fields", "v").run("sweep").expect(0);
+
+        assertThat(lake.sweptRecords("a")).containsExactlyInAnyOrder("{'v':16777217}", "{'v':1}");
+        assertThat(lake.sweptRecords("b")).hasSize(2);
+    }
+
+    @Test
+    void aSequenceFilesKeyIsPartOfTheWholeRecord() throws IOException {
+        try (var writer = SequenceFile.createWriter(
+                new Configuration(),
+                SequenceFile.Writer.file(
+                        new org.apache.hadoop.fs.Path(lake.newFile("a", 1, "").toUri())),
+                SequenceFile.Writer.keyClass(LongWritable.class),
+                SequenceFile.Writer.valueClass(Text.class))) {
+            for (long time : List.of(1L, 2L, 2L)) {
+                writer.append(new LongWritable(time), new Text("{}"));
+            }
+        }
+
+        assertThat(lake.set("camus.sweeper.use.all.attributes", true)
+                        .run("sweep", "--json")
+                        .expect(0)
+                        .json()
+                        .at("/0/recordsOut")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
     private static String[] notes(int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> "{'note':'number" + i + "'}")

@@ -110,6 +110,25 @@ class SweepTest {
         lake.run("sweep", "--adopt").expect(0);
         lake.run("sweep").expect(0);
         assertThat(lake.sweptLines("a", 1)).containsExactlyInAnyOrder("swept by the original", "late");
+
+        lake.set("camus.sweeper.clean.retention.days.global", 0).run("clean").expect(0);
+        assertThat(Output.lines(lake.hourly("a", 1))).containsExactly("swept by the original");
+        lake.run("clean", "--yes").expect(0);
+        assertThat(lake.hourly("a", 1)).doesNotExist();
+    }
+
+    @Test
+    void anHourIsNotSweptIntoItsSweptDay() throws IOException {
+        lake.text("a", 1, "once");
+        lake.run("sweep").expect(0);
+
+        assertThat(lake.set("camus.sweeper.planner.class", SweepSettings.SINGLE_FOLDER_PLANNER)
+                        .run("sweep", "--folder", lake.day(1) + "/00")
+                        .expect(1)
+                        .err())
+                .contains("a swept directory itself");
+
+        assertThat(lake.sweptLines("a", 1)).containsExactly("once");
     }
 
     @Test

@@ -24,9 +24,13 @@ public record Absorbed(List<Source> sources, List<Output> outputs) {
      * A source file as it was when it was read.
      *
      * @param path relative to the topic's source directory
-     * @param modified epoch milliseconds
+     * @param modified epoch milliseconds; -1 if no sweep read it, and an operator only vouched for it
      */
-    public record Source(String path, long size, long modified) {}
+    public record Source(String path, long size, long modified) {
+        public Source adopted() {
+            return new Source(path, size, -1);
+        }
+    }
 
     /** A data file of the swept directory. Its records are -1 if it was adopted, not written by a sweep. */
     public record Output(String name, long size, long records) {}

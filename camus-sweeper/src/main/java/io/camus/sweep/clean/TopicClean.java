@@ -33,10 +33,18 @@ public final class TopicClean {
      */
     public record Day(Folder folder, List<Receipt.Deleted> files, List<Path> kept) {}
 
+    /** Whether the sources of an adopted directory count as absorbed. */
+    public enum Adopted {
+        KEEP,
+        TRUST
+    }
+
+    private final Adopted adopted;
     private final Storage storage;
     private final Topic topic;
 
-    public TopicClean(Storage storage, Topic topic) {
+    public TopicClean(Storage storage, Topic topic, Adopted adopted) {
+        this.adopted = adopted;
         this.storage = storage;
         this.topic = topic;
     }
@@ -77,7 +85,9 @@ public final class TopicClean {
                 proof = Absorbed.proven(storage, directory);
                 proofs.put(directory, proof);
             }
-            if (file.equals(proof.get(file.path()))) {
+            Absorbed.Source listed = proof.get(file.path());
+            if (file.equals(listed)
+                    || (adopted == Adopted.TRUST && file.adopted().equals(listed))) {
                 return Optional.of(directory);
             }
         }

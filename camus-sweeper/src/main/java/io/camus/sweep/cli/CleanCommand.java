@@ -51,7 +51,8 @@ final class CleanCommand implements Command<Request> {
 
                   --topic NAME    only this topic
                   --dry-run       list what would go, and change nothing
-                  --yes           confirm, for this and later runs, that unswept files may be deleted
+                  --yes           confirm, for this and later runs, that unswept files may be deleted;
+                                  with a swept layout: this once, trust adopted directories to hold their sources
                   --json          print the result as JSON, with every path
                 """;
     }
@@ -88,14 +89,14 @@ final class CleanCommand implements Command<Request> {
             }
             LocalDateTime before = new LocalDateTime(request.clock().millis(), Window.zone(conf)).minusDays(days);
             List<TopicClean.Day> expired =
-                    dryRun || !allowed ? new TopicClean(storage, topic).expired(before) : clean(request, topic, before);
+                    dryRun || !allowed ? cleaner(request, topic).expired(before) : clean(request, topic, before);
             expired.forEach(day -> rows.add(row(topic, day)));
             expired.stream()
                     .flatMap(day -> day.kept().stream())
                     .findFirst()
                     .ifPresent(example -> topics.note(
                             SweepSettings.FAIL_IF_KEPT.from(conf) ? ExitCode.ATTENTION : ExitCode.OK,
-                            "Topic %s: files past their retention are kept because no sweep has provably absorbed them, such as %s. Sweep their days, with --folder if they are outside the window."
+                            "Topic %s: files past their retention are kept because no sweep has provably absorbed them, such as %s. Sweep their days, with --folder if they are outside the window. If a sweep finds nothing new, the file was rewritten after it was absorbed (rename it, if its records are new), or its day was adopted (pass --yes)."
                                     .formatted(topic.name(), example)));
         });
         print(request, rows, dryRun ? "would go" : unconfirmed.isEmpty() ? "deleted" : "expired");
@@ -116,7 +117,7 @@ final class CleanCommand implements Command<Request> {
         if (swaps.isPresent() && swaps.get().exist()) {
             swaps.get().recover();
         }
-        TopicClean clean = new TopicClean(storage, topic);
+        TopicClean clean = cleaner(request, topic);
         List<TopicClean.Day> expired = clean.expired(before);
         clean.delete(
                 expired,
@@ -132,6 +133,13 @@ final class CleanCommand implements Command<Request> {
                 request.run(),
                 request.clock().instant());
         return expired;
+    }
+
+    private static TopicClean cleaner(Request request, Topic topic) {
+        return new TopicClean(
+                new SchemeStorage(request.conf()),
+                topic,
+                request.arguments().has("yes") ? TopicClean.Adopted.TRUST : TopicClean.Adopted.KEEP);
     }
 
     private static Row row(Topic topic, TopicClean.Day day) {

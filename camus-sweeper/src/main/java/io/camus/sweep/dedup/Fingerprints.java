@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericEnumSymbol;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
@@ -44,6 +45,7 @@ public final class Fingerprints {
     public byte @Nullable [] of(Format.Item item, @Nullable Object content, int group) throws IOException {
         if (rule.wholeRecord()) {
             tag('g', group);
+            bytes('k', ByteBuffer.wrap(item.label()));
             add(content == null ? ByteBuffer.wrap(item.bytes()) : content);
         }
         for (List<String> path : rule.fields()) {
@@ -53,6 +55,10 @@ public final class Fingerprints {
                 return null;
             }
             add(part);
+            if (Rule.find(content, path.subList(0, path.size() - 1)) instanceof GenericRecord holder) {
+                addMeaning(
+                        holder.getSchema().getField(path.get(path.size() - 1)).schema());
+            }
         }
         return digest.digest();
     }
@@ -62,6 +68,15 @@ public final class Fingerprints {
         tag('t', task);
         tag('r', record);
         return digest.digest();
+    }
+
+    /** The decimals 100 and 1.00 have the same bytes, as a time in milliseconds may have with one in microseconds. */
+    private void addMeaning(Schema schema) {
+        for (Schema branch : schema.isUnion() ? schema.getTypes() : List.of(schema)) {
+            if (branch.getProp("logicalType") != null && branch.getType() != Schema.Type.STRING) {
+                add(branch.getProp("logicalType") + " " + branch.getObjectProp("scale"));
+            }
+        }
     }
 
     private static boolean isVoid(@Nullable Object value) {
@@ -99,6 +114,9 @@ public final class Fingerprints {
             Map<String, @Nullable Object> fields = new HashMap<>();
             record.getSchema().getFields().forEach(field -> fields.put(field.name(), record.get(field.pos())));
             add(fields);
+            record.getSchema().getFields().stream()
+                    .sorted(Comparator.comparing(Schema.Field::name))
+                    .forEachOrdered(field -> addMeaning(field.schema()));
         } else if (value instanceof Map<?, ?> map) {
             tag('m', map.size());
             map.entrySet().stream()

@@ -14,6 +14,11 @@ public interface Format {
         /** Its content, as maps, lists, and plain or Avro values; null if it has no fields to look into. */
         @Nullable
         Object content() throws IOException;
+
+        /** What it has besides its content. */
+        default byte[] label() {
+            return new byte[0];
+        }
     }
 
     /** Takes the records of a file, in order. */

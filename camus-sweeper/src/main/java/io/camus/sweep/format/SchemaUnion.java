@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
@@ -123,6 +124,13 @@ final class SchemaUnion {
         Set<String> all = new LinkedHashSet<>(first.isUnion() ? ofFirst.keySet() : ofSecond.keySet());
         all.addAll(ofFirst.keySet());
         all.addAll(ofSecond.keySet());
+        // Avro reads a whole number into the first branch that can take it, be that a float.
+        Set<String> families = Stream.of(first, second)
+                .flatMap(union -> branches(union).stream())
+                .map(SchemaUnion::family)
+                .collect(Collectors.toSet());
+        require(!families.containsAll(Set.of("long", "double"))
+                || numbers(first).equals(numbers(second)));
         // A field that was text and is now a number would become a union that few readers can use.
         List<String> types = all.stream().filter(name -> !name.equals("null")).toList();
         require(ofFirst.keySet().containsAll(types) || ofSecond.keySet().containsAll(types));
@@ -131,6 +139,13 @@ final class SchemaUnion {
                         requireNonNull(ofFirst.getOrDefault(name, ofSecond.get(name))),
                         requireNonNull(ofSecond.getOrDefault(name, ofFirst.get(name)))))
                 .toList());
+    }
+
+    private static Set<Schema.Type> numbers(Schema schema) {
+        return branches(schema).stream()
+                .filter(branch -> Set.of("long", "double").contains(family(branch)))
+                .map(Schema::getType)
+                .collect(Collectors.toSet());
     }
 
     private static List<Schema> branches(Schema schema) {

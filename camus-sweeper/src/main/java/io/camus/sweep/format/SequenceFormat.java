@@ -2,8 +2,6 @@ package io.camus.sweep.format;
 
 import io.camus.core.mapreduce.Plugins;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
@@ -70,14 +68,12 @@ final class SequenceFormat implements Format {
     private final class Pair implements Item {
         @Override
         public byte[] bytes() {
-            org.apache.hadoop.io.DataOutputBuffer out = new org.apache.hadoop.io.DataOutputBuffer();
-            try {
-                key.write(out);
-                value.write(out);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return Arrays.copyOf(out.getData(), out.getLength());
+            return org.apache.hadoop.io.WritableUtils.toByteArray(key, value);
+        }
+
+        @Override
+        public byte[] label() {
+            return org.apache.hadoop.io.WritableUtils.toByteArray(key);
         }
 
         @Override

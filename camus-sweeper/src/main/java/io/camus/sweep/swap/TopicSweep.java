@@ -10,6 +10,7 @@ import io.camus.sweep.plan.Folder;
 import io.camus.sweep.plan.FolderState;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
+import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -41,6 +42,8 @@ public final class TopicSweep {
             long keyless,
             long filesOut,
             long bytes) {}
+
+    private static final String SUCCESS = "_SUCCESS";
 
     private final Storage storage;
     private final Topic topic;
@@ -116,6 +119,7 @@ public final class TopicSweep {
 
     private Optional<SwapCommit> sweep(FolderState found, Optional<SwapCommit> base, String id, OnForeign onForeign)
             throws IOException {
+        refuseNesting(found.target());
         FolderState state = found;
         if (state.isForeign() && onForeign == OnForeign.REPORT) {
             notes.accept(
@@ -172,6 +176,21 @@ public final class TopicSweep {
         return Optional.of(commit);
     }
 
+    /** An hour swept into a directory that holds its whole day would be there twice. */
+    private void refuseNesting(Path target) throws IOException {
+        for (Path outer = target.getParent();
+                outer.depth() >= topic.swept().orElseThrow().depth();
+                outer = outer.getParent()) {
+            if (storage.list(outer).stream()
+                    .anyMatch(entry -> !entry.isDirectory()
+                            && (!Folder.isHidden(entry) || entry.name().equals(Absorbed.NAME)))) {
+                throw new IOException(
+                        "%s lies inside %s, which is a swept directory itself. Give each planner its own %s"
+                                .formatted(target, outer, SweepSettings.DEST_SUBDIR.key()));
+            }
+        }
+    }
+
     private void assemble(FolderState state, Merger.Merged merged, Path directory) throws IOException {
         storage.createDirectories(directory);
         List<Absorbed.Output> outputs = new ArrayList<>();
@@ -184,7 +203,7 @@ public final class TopicSweep {
                         state.absorbed().stream().flatMap(list -> list.sources().stream()), state.fresh().stream())
                 .toList();
         Absorbed.FORMAT.create(storage, new Path(directory, Absorbed.NAME), new Absorbed(sources, outputs));
-        storage.createIfAbsent(new Path(directory, "_SUCCESS"), new byte[0]);
+        storage.createIfAbsent(new Path(directory, SUCCESS), new byte[0]);
     }
 
     /** Takes the directory to hold every source file that is older than all its own files, much as the original did. */
@@ -200,14 +219,16 @@ public final class TopicSweep {
                 .orElseThrow();
         List<Absorbed.Source> sources = state.sources().stream()
                 .filter(file -> file.modified() <= written)
+                .map(Absorbed.Source::adopted)
                 .toList();
         List<Absorbed.Output> outputs = state.visible().stream()
                 .map(entry -> new Absorbed.Output(entry.name(), entry.size(), -1))
                 .toList();
         Absorbed.FORMAT.create(storage, new Path(state.target(), Absorbed.NAME), new Absorbed(sources, outputs));
+        storage.createIfAbsent(new Path(state.target(), SUCCESS), new byte[0]);
         notes.accept(
                 ExitCode.OK,
-                "Adopted %s, as holding %s of %d."
+                "Adopted %s, as holding %s of %d. That is not proven, so the cleaner deletes them only with --yes."
                         .formatted(
                                 state.target(),
                                 Table.count(sources.size(), "source file"),

@@ -83,7 +83,7 @@ class SwapSimulationTest {
 
         void clean(Storage through) throws IOException {
             new Swaps(through, TOPIC.swept().orElseThrow()).recover();
-            TopicClean clean = new TopicClean(through, TOPIC);
+            TopicClean clean = new TopicClean(through, TOPIC, TopicClean.Adopted.KEEP);
             clean.delete(clean.expired(FUTURE), through::delete, "clean" + runs++, Instant.EPOCH);
         }
 
