@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -69,6 +70,11 @@ public final class TestJob {
         set("etl.execution.base.path", root.resolve("exec"));
         set("etl.execution.history.path", root.resolve("exec/history"));
         set("etl.default.timezone", "UTC");
+        // The turn of an hour would add a commit to whichever test it fell into. CompleteHoursTest has the default.
+        set("camus.marker.enabled", false);
+        set(
+                "camus.marker.grace.minutes",
+                Math.floorMod(Instant.now().atZone(ZoneOffset.UTC).getMinute() - 15, 60));
         set("camus.message.decoder.class", JsonStringMessageDecoder.class.getName());
         set("etl.record.writer.provider.class", StringRecordWriterProvider.class.getName());
     }

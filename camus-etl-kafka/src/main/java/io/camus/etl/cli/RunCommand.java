@@ -11,7 +11,9 @@ import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.etl.commit.Harvest;
 import io.camus.etl.commit.Transaction;
+import io.camus.etl.complete.Completion;
 import io.camus.etl.kafka.Cluster;
+import io.camus.etl.model.Change;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Pulled;
@@ -28,6 +30,7 @@ import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.settings.ReportSettings;
 import io.camus.etl.spi.DescribesFiles;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,6 +108,7 @@ final class RunCommand implements Command<Invocation> {
         }
         reporting.finished("pre-setup");
         PullJob pull = new PullJob(runner, conf, invocation.layout(), console);
+        Instant began = invocation.clock().instant();
         Setup setup;
         List<Pulled> pulled;
         List<Hold> changed;
@@ -133,7 +137,15 @@ final class RunCommand implements Command<Invocation> {
         }
         Plan plan = setup.plan().without(changed, transaction.base());
         Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
-        Transaction.Result result = invocation.commit(transaction, harvest.change());
+        Tolerance tolerance = Tolerance.of(conf);
+        Change change = new Completion(invocation.storage(), invocation.layout(), conf, console::warning)
+                .apply(
+                        transaction.base(),
+                        harvest.change(),
+                        setup.snapshot().holding(changed),
+                        began,
+                        tolerance::isExceeded);
+        Transaction.Result result = invocation.commit(transaction, change);
         reporting.finished("commit");
         reporting.report(pull.job(), conf, console);
 
@@ -156,7 +168,7 @@ final class RunCommand implements Command<Invocation> {
             unaccounted.add("Files of commit " + transaction.base().number()
                     + " are unaccounted for. The ledger now has them as gaps.");
         }
-        return RunReport.of(invocation.run(), result, setup.snapshot(), holds, Tolerance.of(conf))
+        return RunReport.of(invocation.run(), transaction.base(), result, setup.snapshot(), holds, tolerance)
                 .withAttention(unaccounted);
     }
 

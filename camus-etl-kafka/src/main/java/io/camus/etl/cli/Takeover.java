@@ -71,6 +71,7 @@ record Takeover(Invocation invocation) {
                         "",
                         change.camusExecution().orElseThrow(),
                         change.topics(),
+                        last.complete(),
                         List.of(),
                         List.of()))
                 .orElse(last);

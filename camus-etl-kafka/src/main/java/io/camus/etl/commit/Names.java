@@ -27,6 +27,13 @@ final class Names {
         List<StagedFile> settled = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             StagedFile file = files.get(i);
+            if (file.kind() == StagedFile.Kind.MARKER) {
+                // Its name is its meaning, and one that is there already means the same.
+                if (used.add(file.path())) {
+                    settled.add(file);
+                }
+                continue;
+            }
             boolean free = !taken.get(i) && used.add(file.path());
             for (int attempt = 1; !free; attempt++) {
                 file = files.get(i).renamed("-" + number + (attempt == 1 ? "" : "-" + attempt));
@@ -40,7 +47,9 @@ final class Names {
     private boolean isTaken(StagedFile file) {
         try {
             // In this order: a carried file that someone has just published does not take its own name.
-            return storage.exists(new Path(file.path())) && storage.exists(new Path(file.staged()));
+            return file.kind() != StagedFile.Kind.MARKER
+                    && storage.exists(new Path(file.path()))
+                    && storage.exists(new Path(file.staged()));
         } catch (IOException e) {
             // One unreadable directory must not stop every topic. If the name is taken, the file waits, and the next
             // commit settles it again.

@@ -119,6 +119,7 @@ public final class Transaction {
                 && own.files().isEmpty()
                 && own.jumps().isEmpty()
                 && change.camusExecution().isEmpty()
+                && change.complete().orElse(base.complete()).equals(base.complete())
                 && (base.number() == 0
                         || (change.clusterId().equals(base.clusterId())
                                 && store.destination().equals(base.destination())));
@@ -149,9 +150,10 @@ public final class Transaction {
                 store.destination(),
                 change.camusExecution().orElse(base.camusExecution()),
                 change.topics(),
+                change.complete().orElse(base.complete()),
                 gaps(own.jumps(), now),
                 staging);
-        Details details = new Details(own.jumps(), own.ranges(), files, own.audit());
+        Details details = new Details(own.jumps(), own.ranges(), files, own.audit(), own.lag());
         if (store.ledger().commit(next, details) == Ledger.Outcome.LOST) {
             throw new CamusException(
                     ExitCode.BUSY,
@@ -160,8 +162,8 @@ public final class Transaction {
                     null);
         }
         Publication publication = publish(store, next, details);
-        Details committed =
-                new Details(own.jumps(), own.ranges(), files.subList(carried.size(), files.size()), own.audit());
+        Details committed = new Details(
+                own.jumps(), own.ranges(), files.subList(carried.size(), files.size()), own.audit(), own.lag());
         if (publication.isPartial() && publication.unaccounted().isEmpty()) {
             Optional<Result> carry = carry(next, publication, now);
             if (carry.isPresent()) {

@@ -14,6 +14,7 @@ import java.util.SortedMap;
  * @param destination the path of the directory that the job loads into
  * @param camusExecution the newest execution of the original Camus that it accounts for; empty if none
  * @param topics every position, also of topics that are no longer pulled
+ * @param complete how far each topic is complete
  * @param gaps the latest jumps of this and all earlier commits
  * @param staging the names of the staging directories that its files are published from
  */
@@ -27,12 +28,24 @@ public record Commit(
         String destination,
         String camusExecution,
         SortedMap<String, TopicState> topics,
+        SortedMap<String, Completeness> complete,
         List<Jump> gaps,
         List<String> staging)
         implements Numbered {
     /** The state before the first commit. It is never stored. */
-    public static final Commit ORIGIN =
-            new Commit(0, "", "", Kind.LOAD, 0, "", "", "", Collections.emptySortedMap(), List.of(), List.of());
+    public static final Commit ORIGIN = new Commit(
+            0,
+            "",
+            "",
+            Kind.LOAD,
+            0,
+            "",
+            "",
+            "",
+            Collections.emptySortedMap(),
+            Collections.emptySortedMap(),
+            List.of(),
+            List.of());
 
     /** The command that made a commit. */
     public enum Kind {

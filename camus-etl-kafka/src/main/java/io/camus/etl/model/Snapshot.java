@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The selected topics as Kafka had them at one moment.
@@ -19,7 +20,21 @@ public record Snapshot(String clusterId, SortedMap<String, Topic> topics, List<H
      * @param id empty if the brokers are too old to have one
      * @param size the number of partitions, of which {@code logs} has those that answered
      */
-    public record Topic(String id, int size, SortedMap<Integer, Log> logs) {}
+    public record Topic(String id, int size, SortedMap<Integer, Log> logs) {
+        /** The offsets between some positions and the ends of the logs. A partition with no position has its whole log to go. */
+        public long lagOf(@Nullable TopicState state) {
+            return logs.entrySet().stream()
+                    .mapToLong(log -> {
+                        Position position =
+                                state == null ? null : state.partitions().get(log.getKey());
+                        return Math.max(
+                                0,
+                                log.getValue().end()
+                                        - (position == null ? log.getValue().start() : position.next()));
+                    })
+                    .sum();
+        }
+    }
 
     /**
      * A partition.

@@ -22,7 +22,13 @@ public record StagedFile(
         DATA,
         QUARANTINE,
         /** A quarantine file that was replayed or accepted, and is moved aside by the commit that says so. */
-        RETIRED
+        RETIRED,
+        /** An empty file that says that its directory is complete. It is created, last, and has no staged copy. */
+        MARKER
+    }
+
+    public static StagedFile marker(String topic, String path) {
+        return new StagedFile(Kind.MARKER, new PartitionId(topic, 0), 0, 0, path, path, "", 0, 0);
     }
 
     /** The same file under a name with {@code suffix} before its extension. */

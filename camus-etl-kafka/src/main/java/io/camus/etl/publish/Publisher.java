@@ -11,8 +11,10 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** Renames the files of a commit into place. Any number of drivers may do so, at once or again. */
@@ -33,7 +35,46 @@ public final class Publisher {
         this.parallel = parallel;
     }
 
+    /** Moves the files, and then creates the markers of each topic whose files are all in place. */
     public Publication publish(List<StagedFile> files) throws IOException {
+        Publication moved = moveAll(files.stream()
+                .filter(file -> file.kind() != StagedFile.Kind.MARKER)
+                .toList());
+        Set<String> waiting = moved.stuck().stream()
+                .map(stuck -> stuck.file().partition().topic())
+                .collect(Collectors.toSet());
+        Set<String> incomplete = moved.unaccounted().stream()
+                .map(file -> file.partition().topic())
+                .collect(Collectors.toSet());
+        List<StagedFile> markers = files.stream()
+                .filter(file -> file.kind() == StagedFile.Kind.MARKER
+                        && !incomplete.contains(file.partition().topic()))
+                .toList();
+        List<Publication.Stuck> stuck = new ArrayList<>(moved.stuck());
+        parallel.map(
+                        markers,
+                        marker -> waiting.contains(marker.partition().topic())
+                                ? Optional.of(new Publication.Stuck(marker, "its topic's files come first"))
+                                : mark(marker))
+                .forEach(failure -> failure.ifPresent(stuck::add));
+        return new Publication(moved.placed(), stuck, moved.unaccounted());
+    }
+
+    private Optional<Publication.Stuck> mark(StagedFile marker) {
+        IOException failure = null;
+        // Twice, as for a move.
+        for (int attempt = 0; attempt < 2; attempt++) {
+            try {
+                storage.createIfAbsent(new Path(marker.path()), new byte[0]);
+                return Optional.empty();
+            } catch (IOException e) {
+                failure = e;
+            }
+        }
+        return Optional.of(new Publication.Stuck(marker, Causes.describe(requireNonNull(failure))));
+    }
+
+    private Publication moveAll(List<StagedFile> files) throws IOException {
         Map<Path, String> unsynced = new ConcurrentHashMap<>();
         Set<Path> directories = ConcurrentHashMap.newKeySet();
         List<Moved> moves = parallel.map(files, file -> move(file, directories));

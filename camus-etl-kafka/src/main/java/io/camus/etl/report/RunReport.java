@@ -3,14 +3,13 @@ package io.camus.etl.report;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Table;
 import io.camus.etl.commit.Transaction;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Completeness;
 import io.camus.etl.model.Counts;
 import io.camus.etl.model.Hold;
-import io.camus.etl.model.PartitionId;
-import io.camus.etl.model.Position;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.model.StagedFile;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,6 +35,8 @@ public record RunReport(
      *
      * @param bytes the size of its data files
      * @param lag the offsets left between its positions and the ends of its logs, as they were when the run began
+     * @param late its records that went into periods that were already complete
+     * @param completeThrough the time, in epoch milliseconds, before which every period is complete; 0 if none is
      */
     public record TopicSummary(
             String topic,
@@ -46,14 +47,18 @@ public record RunReport(
             long tooOld,
             long tombstones,
             long placedByKafkaTime,
-            long lag) {}
+            long lag,
+            long late,
+            long completeThrough) {}
 
     public static RunReport of(
-            String run, Transaction.Result result, Snapshot snapshot, List<Hold> holds, Tolerance tolerance) {
-        Map<String, Counts> counts = new HashMap<>();
-        result.details()
-                .ranges()
-                .forEach(range -> counts.merge(range.partition().topic(), range.counts(), Counts::plus));
+            String run,
+            Commit base,
+            Transaction.Result result,
+            Snapshot snapshot,
+            List<Hold> holds,
+            Tolerance tolerance) {
+        Map<String, Counts> counts = result.details().countsByTopic();
         Map<String, List<StagedFile>> data = result.details().files().stream()
                 .filter(file -> file.kind() == StagedFile.Kind.DATA)
                 .collect(Collectors.groupingBy(file -> file.partition().topic()));
@@ -65,15 +70,8 @@ public record RunReport(
         snapshot.topics().forEach((name, topic) -> {
             Counts own = counts.getOrDefault(name, Counts.NONE);
             List<StagedFile> files = data.getOrDefault(name, List.of());
-            long lag = topic.logs().entrySet().stream()
-                    .mapToLong(log -> Math.max(
-                            0,
-                            log.getValue().end()
-                                    - result.commit()
-                                            .position(new PartitionId(name, log.getKey()))
-                                            .map(Position::next)
-                                            .orElse(log.getValue().start())))
-                    .sum();
+            Completeness before = base.complete().getOrDefault(name, Completeness.beginningAt(0));
+            Completeness after = result.commit().complete().getOrDefault(name, before);
             topics.add(new TopicSummary(
                     name,
                     own.written(),
@@ -83,7 +81,9 @@ public record RunReport(
                     own.tooOld(),
                     own.tombstones(),
                     own.untimed(),
-                    lag));
+                    topic.lagOf(result.commit().topics().get(name)),
+                    after.late() - before.late(),
+                    after.through()));
             tolerance.judge(name, own).ifPresent(attention::add);
         });
         return new RunReport(run, result.commit().number(), topics, Findings.holds(holds), attention, warnings);
@@ -124,6 +124,10 @@ public record RunReport(
             if (topic.tooOld() > 0) {
                 notes.add("%s: dropped %s older than kafka.max.historical.days."
                         .formatted(topic.topic(), Table.count(topic.tooOld(), "record")));
+            }
+            if (topic.late() > 0) {
+                notes.add("%s: %s came late, into periods that were already complete."
+                        .formatted(topic.topic(), Table.count(topic.late(), "record")));
             }
             if (topic.tombstones() > 0) {
                 notes.add("%s: skipped %s.".formatted(topic.topic(), Table.count(topic.tombstones(), "tombstone")));

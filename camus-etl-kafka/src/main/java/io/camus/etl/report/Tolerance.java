@@ -26,12 +26,25 @@ public record Tolerance(double unknownSchema, double other, boolean allowsGaps) 
                 ReportSettings.MAX_UNKNOWN_SCHEMA.from(conf), ReportSettings.MAX_OTHER.from(conf), allowsGaps);
     }
 
+    public boolean isExceeded(Counts counts) {
+        return hasTooManyUnknown(counts)
+                || 100.0 * (counts.quarantined() - counts.unknownSchema()) > other * tried(counts);
+    }
+
+    private boolean hasTooManyUnknown(Counts counts) {
+        return 100.0 * counts.unknownSchema() > unknownSchema * tried(counts);
+    }
+
+    private static long tried(Counts counts) {
+        return counts.read() - counts.tombstones();
+    }
+
     Optional<String> judge(String topic, Counts counts) {
-        long tried = counts.read() - counts.tombstones();
-        boolean tooManyUnknown = 100.0 * counts.unknownSchema() > unknownSchema * tried;
-        if (!tooManyUnknown && 100.0 * (counts.quarantined() - counts.unknownSchema()) <= other * tried) {
+        if (!isExceeded(counts)) {
             return Optional.empty();
         }
+        long tried = tried(counts);
+        boolean tooManyUnknown = hasTooManyUnknown(counts);
         if (counts.quarantined() == tried) {
             return Optional.of(
                     "Topic %s: none of its %s could be loaded, and all went to the quarantine. Is %s the right decoder for it? Mend that, and load them with: replay run"
@@ -39,7 +52,7 @@ public record Tolerance(double unknownSchema, double other, boolean allowsGaps) 
         }
         return Optional.of(String.format(
                 Locale.ROOT,
-                "Topic %s: %,d of %s went to the quarantine, more than the allowed %s%% (%s). They are kept whole: see them with the replay command.",
+                "Topic %s: %,d of %s went to the quarantine, more than the allowed %s%% (%s). They are kept whole, and hold back the topic's markers until you load or accept them with the replay command.",
                 topic,
                 counts.quarantined(),
                 Table.count(tried, "record"),

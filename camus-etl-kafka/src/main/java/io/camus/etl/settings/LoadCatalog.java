@@ -11,6 +11,7 @@ public final class LoadCatalog {
             List.of(
                     KafkaSettings.GROUP,
                     OutputSettings.GROUP,
+                    MarkerSettings.GROUP,
                     JobSettings.STATE,
                     JobSettings.PLUGINS,
                     PluginJars.GROUP,

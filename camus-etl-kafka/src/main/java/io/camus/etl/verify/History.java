@@ -12,6 +12,7 @@ import io.camus.etl.settings.JobSettings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,9 @@ public record History(List<Entry> entries, List<String> problems) {
         Map<String, StagedFile> files = new LinkedHashMap<>();
         entries.forEach(entry -> entry.details().files().forEach(file -> files.put(file.staged(), file)));
         return files.values().stream()
-                .filter(file -> !files.containsKey(file.path()) && file.kind() != StagedFile.Kind.RETIRED)
+                .filter(file -> !files.containsKey(file.path())
+                        && EnumSet.of(StagedFile.Kind.DATA, StagedFile.Kind.QUARANTINE)
+                                .contains(file.kind()))
                 .toList();
     }
 }

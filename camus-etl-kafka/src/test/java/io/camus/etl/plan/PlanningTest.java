@@ -15,6 +15,7 @@ import io.camus.etl.model.TopicState;
 import io.camus.etl.settings.Layout;
 import io.camus.testkit.fault.MemoryStorage;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,6 +54,7 @@ class PlanningTest {
                 "/data",
                 "",
                 new TreeMap<>(Map.of("a", state, "absent", state)),
+                Collections.emptySortedMap(),
                 List.of(),
                 List.of());
     }

@@ -1,5 +1,6 @@
 package io.camus.example.demo;
 
+import java.io.UncheckedIOException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,9 +37,17 @@ final class Tree {
         return children.size() == 1 && Files.isDirectory(children.get(0)) ? endOfChain(children.get(0)) : path;
     }
 
-    private static List<Path> children(Path directory) throws IOException {
+    private static boolean hasData(Path path) {
+    try {
+        return !Files.isDirectory(path) || !children(path).isEmpty();
+    } catch (IOException e) {
+        throw new UncheckedIOException(e);
+    }
+}
+
+private static List<Path> children(Path directory) throws IOException {
         try (Stream<Path> children = Files.list(directory)) {
-            return children.filter(child -> !child.getFileName().toString().matches("[._].*"))
+            return children.filter(child -> !child.getFileName().toString().matches("[._].*")).filter(Tree::hasData)
                     .sorted()
                     .toList();
         }

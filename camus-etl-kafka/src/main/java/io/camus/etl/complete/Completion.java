@@ -1,0 +1,156 @@
+package io.camus.etl.complete;
+
+import io.camus.core.Causes;
+import io.camus.core.storage.Storage;
+import io.camus.etl.load.TimeDirectories;
+import io.camus.etl.model.AuditCount;
+import io.camus.etl.model.Change;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.Completeness;
+import io.camus.etl.model.Counts;
+import io.camus.etl.model.Details;
+import io.camus.etl.model.Jump;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.StagedFile;
+import io.camus.etl.model.TopicState;
+import io.camus.etl.quarantine.QuarantineFile;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.MarkerSettings;
+import io.camus.etl.settings.ReportSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+
+/** Adds to a load's change how far each topic is then complete, its markers, and the lag that is left. */
+public final class Completion {
+    /** For a topic whose directories do not follow from the time: it gets no markers, but is still complete by the hour. */
+    private static final Periods HOURS =
+            new Periods(time -> Long.toString(time / Duration.ofHours(1).toMillis()));
+
+    private final Storage storage;
+    private final Layout layout;
+    private final Configuration conf;
+    private final Consumer<String> warnings;
+
+    public Completion(Storage storage, Layout layout, Configuration conf, Consumer<String> warnings) {
+        this.storage = storage;
+        this.layout = layout;
+        this.conf = conf;
+        this.warnings = warnings;
+    }
+
+    /**
+     * Completes a change.
+     *
+     * @param snapshot the topics whose positions in the change are positions in these logs
+     * @param taken a time just before the snapshot was taken
+     * @param excessive whether a topic's counts are above the allowed share of bad records
+     */
+    public Change apply(Commit base, Change change, Snapshot snapshot, Instant taken, Predicate<Counts> excessive)
+            throws IOException {
+        Details details = change.details();
+        Map<String, List<StagedFile>> files = details.files().stream()
+                .collect(Collectors.groupingBy(file -> file.partition().topic()));
+        Map<String, List<AuditCount>> audit =
+                details.audit().stream().collect(Collectors.groupingBy(AuditCount::topic));
+        Map<String, Counts> counts = details.countsByTopic();
+        Set<String> restarted = details.jumps().stream()
+                .filter(jump -> jump.reason() == Jump.Reason.RECREATED || jump.reason() == Jump.Reason.TRUNCATED)
+                .map(jump -> jump.partition().topic())
+                .collect(Collectors.toSet());
+        SortedMap<String, Completeness> complete = new TreeMap<>(base.complete());
+        List<StagedFile> all = new ArrayList<>(details.files());
+        Map<String, Long> lag = new TreeMap<>();
+        for (Map.Entry<String, Snapshot.Topic> topic : snapshot.topics().entrySet()) {
+            String name = topic.getKey();
+            TopicState positions = change.topics().get(name);
+            if (positions == null || !positions.id().equals(topic.getValue().id())) {
+                continue;
+            }
+            lag.put(name, topic.getValue().lagOf(positions));
+            Configuration own = LoadCatalog.CATALOG.forTopic(conf, name);
+            List<StagedFile> ownFiles = files.getOrDefault(name, List.of());
+            Optional<Completeness> saved = Optional.ofNullable(base.complete().get(name));
+            Advance.Seen seen = new Advance.Seen(
+                    taken.minus(MarkerSettings.GRACE.from(own)).toEpochMilli(),
+                    topic.getValue(),
+                    positions,
+                    restarted.contains(name),
+                    ownFiles.stream()
+                            .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                            .map(file -> new Path(file.path()).getParent().toString())
+                            .collect(Collectors.toSet()),
+                    audit.getOrDefault(name, List.of()),
+                    ReportSettings.AUDIT_BUCKET.from(conf).toMillis(),
+                    suspect(
+                            name,
+                            saved,
+                            excessive.test(counts.getOrDefault(name, Counts.NONE)) ? ownFiles : List.of()));
+            try {
+                complete.put(name, advance(name, own, saved, seen, all));
+            } catch (RuntimeException | LinkageError e) {
+                warnings.accept(
+                        "Topic " + name + " gets no new markers, as its partitioner failed: " + Causes.describe(e));
+            }
+        }
+        return new Change(
+                change.kind(),
+                change.clusterId(),
+                change.topics(),
+                new Details(details.jumps(), details.ranges(), all, details.audit(), lag),
+                change.camusExecution(),
+                Optional.of(complete));
+    }
+
+    private Completeness advance(
+            String topic, Configuration own, Optional<Completeness> saved, Advance.Seen seen, List<StagedFile> files) {
+        Optional<TimeDirectories> directories = TimeDirectories.of(topic, context(own), layout);
+        Advance advance = Advance.of(saved, seen, directories.map(Periods::new).orElse(HOURS));
+        if (directories.isPresent() && MarkerSettings.ENABLED.from(own) && JobSettings.MOVE_DATA.from(own)) {
+            advance.complete()
+                    .forEach(directory ->
+                            files.add(StagedFile.marker(topic, directory + "/" + MarkerSettings.NAME.from(own))));
+        }
+        return advance.state();
+    }
+
+    private static JobContext context(Configuration conf) {
+        return new JobContextImpl(conf, new JobID());
+    }
+
+    /** Where excessive quarantines begin: the earlier ones that are neither replayed nor accepted, and this run's. */
+    private Map<Integer, Long> suspect(String topic, Optional<Completeness> saved, List<StagedFile> excessive)
+            throws IOException {
+        Map<Integer, Long> suspect = new TreeMap<>();
+        Map<Integer, Long> earlier = saved.map(Completeness::suspect).orElse(Map.of());
+        for (QuarantineFile file : earlier.isEmpty()
+                ? List.<QuarantineFile>of()
+                : QuarantineFile.list(storage, layout.quarantine(), topic::equals)) {
+            Long first = earlier.get(file.partition().partition());
+            if (first != null && file.endOffset() > first) {
+                suspect.put(file.partition().partition(), first);
+            }
+        }
+        excessive.stream()
+                .filter(file -> file.kind() == StagedFile.Kind.QUARANTINE)
+                .forEach(file -> suspect.merge(file.partition().partition(), file.firstOffset(), Math::min));
+        return suspect;
+    }
+}
