@@ -14,6 +14,7 @@ import io.camus.etl.model.Commit;
 import io.camus.etl.model.Details;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.TopicState;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.KafkaSettings;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
@@ -156,8 +158,12 @@ record Takeover(Invocation invocation) {
             console.note("The original Camus has no execution that the ledger does not account for.");
             return Optional.empty();
         }
-        Optional<String> execution =
-                invocation.arguments().value("execution").or(unseen::finished).filter(name -> !name.equals("none"));
+        Optional<String> execution = invocation
+                .arguments()
+                .value("execution")
+                .or(unseen::finished)
+                .filter(name -> !name.equals("none"))
+                .map(executions()::nameIn);
         Import found = read(last, execution, unseen.newest().get());
         if (invocation.arguments().has("json")) {
             console.json(found.moves());
@@ -172,13 +178,28 @@ record Takeover(Invocation invocation) {
                 .forEach((id, offset) -> console.warning(
                         "Offset %d of %s is beyond the end of its log, so that topic is not imported. Place it with 'offsets set'."
                                 .formatted(offset, id)));
-        Optional<String> later = execution.equals(unseen.finished())
-                ? unseen.unfinished().stream().findFirst()
-                : execution;
+        Optional<String> later = executions()
+                .following(execution
+                        .filter(name -> name.compareTo(last.camusExecution()) > 0)
+                        .orElse(last.camusExecution()));
         if (later.isPresent() && !invocation.arguments().value("execution").equals(Optional.of("none"))) {
-            refuseRepeats(executions().publishedBeyond(found.change().topics(), execution.orElse(later.get())));
+            refuseRepeats(executions().publishedBeyond(withUnplacedTopics(found), later.get()));
         }
         return Optional.of(found);
+    }
+
+    /** The imported topics, and those that a run would load from their start because no offset was ever saved. */
+    private Map<String, TopicState> withUnplacedTopics(Import found) {
+        Map<String, TopicState> topics = new TreeMap<>();
+        try (Cluster cluster = invocation.cluster()) {
+            cluster.snapshot(Setup.filter(invocation.conf()))
+                    .topics()
+                    .keySet()
+                    .forEach(name -> topics.put(name, new TopicState("", new TreeMap<>())));
+        }
+        found.beyond().keySet().forEach(id -> topics.remove(id.topic()));
+        topics.putAll(found.change().topics());
+        return topics;
     }
 
     private void refuseRepeats(List<Path> files) {

@@ -35,6 +35,8 @@ public final class Executions {
     private static final DateTimeFormatter STARTED =
             DateTimeFormatter.ofPattern("uuuu-MM-dd-HH-mm-ss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Pattern DATA_FILE = Pattern.compile("[^.]+\\.-?\\d+\\.(\\d{1,9})\\.\\d+\\.(\\d{1,18})\\..*");
+    /** The names of {@code TopicGroupingPartitioner} hold no offset, but the second in which the file was published. */
+    private static final Pattern GROUPED_FILE = Pattern.compile("[^.]+\\.(\\d{10})\\.\\d+\\.\\d+\\.0\\..*");
 
     private final Storage storage;
     private final Layout layout;
@@ -103,26 +105,58 @@ public final class Executions {
         }
     }
 
-    /** The data files, written after an execution began, that hold records from the given positions on. */
+    /** The name of an execution that was given by its name or its path. */
+    public String nameIn(String given) {
+        String path = given.strip().replaceAll("/+$", "");
+        String name = path.replaceAll(".*/", "");
+        if (!NAME.matcher(name).matches()
+                || !List.of(
+                                name,
+                                layout.history() + "/" + name,
+                                layout.history().toUri().getPath() + "/" + name)
+                        .contains(path)) {
+            throw CamusException.usage(
+                    "--execution %s names no Camus execution. Nothing was changed. Give a directory of the history path, such as 2015-08-13-10-15-03, or 'none'."
+                            .formatted(given));
+        }
+        return name;
+    }
+
+    /** The first execution, finished or not, that began after the named one. */
+    public Optional<String> following(String execution) throws IOException {
+        List<String> all = new ArrayList<>(names(layout.base()));
+        all.addAll(names(layout.history()));
+        return all.stream().filter(name -> name.compareTo(execution) > 0).min(Comparator.naturalOrder());
+    }
+
+    /**
+     * The data files, written since an execution began, that hold records from the given positions on. A partition
+     * with no position would be loaded from its start, so all of its files count.
+     */
     public List<Path> publishedBeyond(Map<String, TopicState> topics, String since) throws IOException {
         long started = Instant.from(STARTED.parse(since)).toEpochMilli();
         List<Path> beyond = new ArrayList<>();
         for (Map.Entry<String, TopicState> topic : topics.entrySet()) {
-            Path directory = new Path(layout.destination(), Layout.cleaned(topic.getKey()));
             collect(
-                    directory,
-                    file -> {
-                        Matcher name = DATA_FILE.matcher(file.getPath().getName());
-                        Position position = name.matches()
-                                ? topic.getValue().partitions().get(Integer.valueOf(name.group(1)))
-                                : null;
-                        return position != null
-                                && Long.parseLong(name.group(2)) > position.next()
-                                && file.getModificationTime() >= started;
-                    },
+                    new Path(layout.destination(), Layout.cleaned(topic.getKey())),
+                    file -> file.getModificationTime() >= started
+                            && isBeyond(file.getPath().getName(), topic.getValue(), started),
                     beyond);
         }
         return beyond;
+    }
+
+    private static boolean isBeyond(String file, TopicState topic, long started) {
+        Matcher grouped = GROUPED_FILE.matcher(file);
+        if (grouped.matches()) {
+            return Long.parseLong(grouped.group(1)) * 1_000 >= started;
+        }
+        Matcher name = DATA_FILE.matcher(file);
+        if (!name.matches()) {
+            return false;
+        }
+        Position position = topic.partitions().get(Integer.valueOf(name.group(1)));
+        return Long.parseLong(name.group(2)) > (position == null ? 0 : position.next());
     }
 
     private void collect(Path directory, Predicate<FileStatus> wanted, List<Path> found) throws IOException {

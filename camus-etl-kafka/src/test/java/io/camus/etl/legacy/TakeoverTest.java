@@ -125,6 +125,42 @@ class TakeoverTest {
         job.assertExactlyOnce();
     }
 
+    @Test
+    void filesOfATopicWithNoSavedOffsetStopAnImport() throws IOException {
+        FileUtils.deleteDirectory(history.resolve(EXECUTION).toFile());
+        Files.createDirectories(job.root().resolve("exec/2015-08-13-11-15-03"));
+        Path hour = Files.createDirectories(job.directory(TOPIC).resolve("hourly/2015/08/13/04"));
+        Path stray = Files.createFile(hour.resolve("clicks.1.0.5.5.1439463600000"));
+
+        assertThat(job.run("offsets", "import", "--yes").expect(1).out()).contains(stray.toString());
+    }
+
+    @Test
+    void groupedFilesOfAnUnfinishedExecutionStopAnImport() throws IOException {
+        produce();
+        Files.createDirectories(job.root().resolve("exec/2015-08-13-11-15-03"));
+        Path hour = Files.createDirectories(job.directory(TOPIC).resolve("hourly/2015/08/13/04"));
+        Path saved = Files.createFile(hour.resolve("clicks.1439461000.7.130.0.1439460000000"));
+        Path stray = Files.createFile(hour.resolve("clicks.1439464600.7.5.0.1439463600000"));
+
+        assertThat(job.run("offsets", "import", "--yes").expect(1).out())
+                .contains(stray.toString())
+                .doesNotContain(saved.toString());
+    }
+
+    @Test
+    void anExecutionCanBeGivenByItsPath() {
+        produce();
+        assertThat(job.run("offsets", "import", "--execution", "backup")
+                        .expect(2)
+                        .err())
+                .contains("names no Camus execution");
+        assertThat(job.run("offsets", "import", "--execution", history.resolve(EXECUTION) + "/")
+                        .expect(0)
+                        .out())
+                .contains("412");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void goingBackAndForwardAgainRepeatsNothing(boolean camusPrunesTheLedger) throws IOException {
