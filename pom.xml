@@ -32,6 +32,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <avro.version>1.12.2</avro.version>
     <kafka.version>4.4.0</kafka.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <errorprone.options>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -XepOpt:NullAway:AnnotatedPackages=io.camus,com.linkedin.camus,io.confluent.camus -XepOpt:NullAway:JSpecifyMode=false</errorprone.options>
   </properties>
 

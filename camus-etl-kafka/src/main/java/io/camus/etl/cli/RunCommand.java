@@ -18,6 +18,7 @@ import io.camus.etl.model.Hold;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Pulled;
 import io.camus.etl.model.Range;
+import io.camus.etl.monitor.Monitor;
 import io.camus.etl.plan.Allocation;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.pull.PullJob;
@@ -76,10 +77,13 @@ final class RunCommand implements Command<Invocation> {
 
     @Override
     public ExitCode run(Invocation invocation) throws IOException {
-        RunReport report;
-        try (RunLock lock = invocation.lock()) {
-            report = load(invocation);
-        }
+        Monitor monitor = new Monitor(
+                invocation.conf(), invocation.console(), invocation.clock(), invocation.run(), invocation.cancelled());
+        RunReport report = monitor.watch(() -> {
+            try (RunLock lock = invocation.lock()) {
+                return load(invocation, monitor);
+            }
+        });
         Console console = invocation.console();
         if (invocation.arguments().has("json")) {
             console.json(report);
@@ -93,7 +97,7 @@ final class RunCommand implements Command<Invocation> {
         return report.exitCode();
     }
 
-    private static RunReport load(Invocation invocation) throws IOException {
+    private static RunReport load(Invocation invocation, Monitor monitor) throws IOException {
         Configuration conf = invocation.conf();
         Console console = invocation.console();
         Reporting reporting = new Reporting();
@@ -146,6 +150,7 @@ final class RunCommand implements Command<Invocation> {
                         began,
                         tolerance::isExceeded);
         Transaction.Result result = invocation.commit(transaction, change);
+        monitor.committed(result, setup.snapshot());
         reporting.finished("commit");
         reporting.report(pull.job(), conf, console);
 

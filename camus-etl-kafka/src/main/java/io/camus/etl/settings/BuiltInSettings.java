@@ -34,14 +34,7 @@ public final class BuiltInSettings {
             Type.CLASS,
             "com.linkedin.camus.etl.kafka.reporter.TimeReporter",
             "The `BaseReporter`, which is called after a run has committed.");
-    public static final Setting<Boolean> STATSD =
-            Setting.of("statsd.enabled", Type.BOOLEAN, "false", "Whether `StatsdReporter` sends the job's counters.");
-    public static final Setting<String> STATSD_HOST =
-            Setting.of("statsd.host", Type.TEXT, "localhost", "The StatsD server.");
-    public static final Setting<Integer> STATSD_PORT =
-            Setting.of("statsd.port", Type.integer(1, 65_535), "8125", "Its UDP port.");
-    public static final SettingGroup REPORTERS =
-            SettingGroup.of("Reporters", REPORTER, STATSD, STATSD_HOST, STATSD_PORT);
+    public static final SettingGroup REPORTERS = SettingGroup.of("Reporters", REPORTER);
 
     private BuiltInSettings() {}
 

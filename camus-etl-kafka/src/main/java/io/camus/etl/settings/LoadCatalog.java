@@ -20,6 +20,7 @@ public final class LoadCatalog {
                     BuiltInSettings.PLACING,
                     BuiltInSettings.REPORTERS,
                     ReportSettings.GROUP,
+                    MonitorSettings.GROUP,
                     JobSettings.TASKS),
             RetiredKeys.all());
 

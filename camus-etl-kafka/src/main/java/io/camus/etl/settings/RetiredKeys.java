@@ -48,11 +48,6 @@ final class RetiredKeys {
                 "etl.counts.path",
                 "etl.counts.class",
                 "etl.audit.ignore.service.topic.list");
-        add(
-                keys,
-                "No mail is sent. Watch the exit code, and the lag in `run --json`.",
-                "alert.on.topic.falling.behind",
-                "alert.email.*");
         return Map.copyOf(keys);
     }
 

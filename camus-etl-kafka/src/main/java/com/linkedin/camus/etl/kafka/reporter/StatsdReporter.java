@@ -1,13 +1,11 @@
 package com.linkedin.camus.etl.kafka.reporter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.camus.etl.settings.BuiltInSettings;
+import io.camus.etl.monitor.Statsd;
+import io.camus.etl.settings.MonitorSettings;
 import java.io.IOException;
-import java.net.DatagramPacket;
-import java.net.DatagramSocket;
-import java.net.InetAddress;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Counter;
@@ -20,20 +18,15 @@ public class StatsdReporter extends TimeReporter {
     public void report(Job job, Map<String, Long> timingMap) throws IOException {
         super.report(job, timingMap);
         Configuration conf = job.getConfiguration();
-        if (!BuiltInSettings.STATSD.from(conf)) {
+        if (!MonitorSettings.STATSD.from(conf)) {
             return;
         }
-        InetAddress host = InetAddress.getByName(BuiltInSettings.STATSD_HOST.from(conf));
-        int port = BuiltInSettings.STATSD_PORT.from(conf);
-        try (DatagramSocket socket = new DatagramSocket()) {
-            for (CounterGroup group : requireNonNull(job.getCounters(), "Hadoop no longer has the job's counters")) {
-                for (Counter counter : group) {
-                    String name = ("Camus." + group.getDisplayName() + "." + counter.getDisplayName())
-                            .replaceAll("[:|@\\s]", "_");
-                    byte[] gauge = (name + ":" + counter.getValue() + "|g").getBytes(UTF_8);
-                    socket.send(new DatagramPacket(gauge, gauge.length, host, port));
-                }
+        Map<String, Number> gauges = new LinkedHashMap<>();
+        for (CounterGroup group : requireNonNull(job.getCounters(), "Hadoop no longer has the job's counters")) {
+            for (Counter counter : group) {
+                gauges.put(group.getDisplayName() + "." + counter.getDisplayName(), counter.getValue());
             }
         }
+        Statsd.send(conf, gauges);
     }
 }

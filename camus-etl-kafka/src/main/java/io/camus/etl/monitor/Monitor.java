@@ -1,0 +1,137 @@
+package io.camus.etl.monitor;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Console;
+import io.camus.core.settings.Setting;
+import io.camus.etl.commit.Transaction;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.report.Findings;
+import io.camus.etl.report.RunReport;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.MonitorSettings;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.conf.Configuration;
+
+/** Watches one run, and then sends what is configured. Nothing that goes wrong in sending changes the run's result. */
+public final class Monitor {
+    private final Configuration conf;
+    private final Console console;
+    private final Clock clock;
+    private final String run;
+    private final BooleanSupplier cancelled;
+    private List<String> gaps = List.of();
+    private List<Behind> behind = List.of();
+
+    /** A run, from taking its lock to releasing it. */
+    public interface Run {
+        RunReport run() throws IOException;
+    }
+
+    private interface Sending<T> {
+        void send(T target) throws IOException;
+    }
+
+    public Monitor(Configuration conf, Console console, Clock clock, String run, BooleanSupplier cancelled) {
+        this.conf = conf;
+        this.console = console;
+        this.clock = clock;
+        this.run = run;
+        this.cancelled = cancelled;
+    }
+
+    /** The run calls this as soon as it has committed: no later run meets the same gaps, even if this one fails. */
+    public void committed(Transaction.Result result, Snapshot snapshot) {
+        gaps = Findings.gaps(result.details().jumps());
+        behind = Behind.after(result.commit(), snapshot);
+    }
+
+    /** Returns or throws what {@code work} does. A run that gave way to another, or was stopped, sends nothing. */
+    public RunReport watch(Run work) throws IOException {
+        Instant began = clock.instant();
+        RunReport report;
+        try {
+            report = work.run();
+        } catch (IOException | RuntimeException | Error e) {
+            ExitCode code = e instanceof CamusException known ? known.code() : ExitCode.FAILED;
+            if (code != ExitCode.BUSY && !cancelled.getAsBoolean()) {
+                tell(outcome(began, code, List.of(), List.of(Causes.describe(e)), List.of()));
+            }
+            throw e;
+        }
+        tell(outcome(began, report.exitCode(), report.topics(), report.failures(), report.attention()));
+        return report;
+    }
+
+    private Outcome outcome(
+            Instant began,
+            ExitCode code,
+            List<RunReport.TopicSummary> topics,
+            List<String> failures,
+            List<String> attention) {
+        Instant now = clock.instant();
+        return new Outcome(
+                JobSettings.NAME.from(conf),
+                run,
+                code,
+                now,
+                Duration.between(began, now),
+                topics,
+                failures,
+                attention,
+                gaps,
+                behind);
+    }
+
+    private void tell(Outcome outcome) {
+        ifSet(
+                MonitorSettings.PROMETHEUS_FILE,
+                "The metrics file was not written",
+                file -> PrometheusFile.replace(file, outcome));
+        if (MonitorSettings.STATSD.from(conf)) {
+            attempt(
+                    MonitorSettings.STATSD_HOST,
+                    "The metrics were not sent",
+                    host -> Statsd.send(conf, Metric.of(outcome)));
+        }
+        Digest digest = Digest.of(outcome, conf);
+        if (digest.findings().isEmpty()) {
+            return;
+        }
+        String unsent = "The alert was not delivered";
+        Webhooks webhooks = new Webhooks(MonitorSettings.TIMEOUT_MILLIS.from(conf), clock);
+        ifSet(MonitorSettings.WEBHOOK, unsent, url -> webhooks.postJson(url, digest));
+        ifSet(MonitorSettings.SLACK, unsent, url -> webhooks.postToSlack(url, digest));
+        ifSet(
+                MonitorSettings.DINGTALK,
+                unsent,
+                url -> webhooks.postToDingTalk(url, MonitorSettings.DINGTALK_SECRET.from(conf), digest));
+        if (!MonitorSettings.MAIL_TO.from(conf).isEmpty()) {
+            attempt(MonitorSettings.MAIL_HOST, unsent, host -> Mail.send(conf, digest));
+        }
+    }
+
+    private <T> void ifSet(Setting<Optional<T>> setting, String failure, Sending<T> sending) {
+        attempt(setting, failure, target -> {
+            if (target.isPresent()) {
+                sending.send(target.get());
+            }
+        });
+    }
+
+    private <T> void attempt(Setting<T> setting, String failure, Sending<T> sending) {
+        try {
+            sending.send(setting.from(conf));
+        } catch (IOException | RuntimeException | LinkageError e) {
+            console.warning("%s, which does not affect the data. Check %s: %s"
+                    .formatted(failure, setting.key(), Causes.describe(e)));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package io.camus.etl.monitor;
+
+import io.camus.core.ExitCode;
+import io.camus.etl.report.RunReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * How a run ended, with or without a report.
+ *
+ * @param topics empty if an exception ended it
+ * @param gaps in words
+ */
+record Outcome(
+        String job,
+        String run,
+        ExitCode code,
+        Instant ended,
+        Duration took,
+        List<RunReport.TopicSummary> topics,
+        List<String> failures,
+        List<String> attention,
+        List<String> gaps,
+        List<Behind> behind) {}

@@ -1,0 +1,157 @@
+package io.camus.etl.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.net.HttpRetryException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/** Posts a digest in each service's dialect. URLs are secrets, so no exception quotes one, nor a reply that might. */
+final class Webhooks {
+    private static final int ATTEMPTS = 3;
+    private static final long PAUSE_MILLIS = 1000;
+    private static final int LONGEST_REPLY = 4096;
+    private static final int LONGEST_REASON = 200;
+
+    private final int timeoutMillis;
+    private final Clock clock;
+    private final ObjectMapper json = new ObjectMapper();
+
+    private record Reply(int status, String body) {
+        boolean isWorthRetrying() {
+            return status == 429 || status >= 500;
+        }
+
+        void requireSuccess(String detail) throws IOException {
+            if (status / 100 != 2) {
+                throw new IOException("it answered HTTP " + status + detail);
+            }
+        }
+    }
+
+    Webhooks(int timeoutMillis, Clock clock) {
+        this.timeoutMillis = timeoutMillis;
+        this.clock = clock;
+    }
+
+    void postJson(URI url, Digest digest) throws IOException {
+        Outcome outcome = digest.outcome();
+        ObjectNode body = json.createObjectNode()
+                .put("job", outcome.job())
+                .put("run", outcome.run())
+                .put("time", outcome.ended().toString())
+                .put("exitCode", outcome.code().status())
+                .put("text", digest.shortText())
+                .putPOJO("findings", digest.findings());
+        post(url, body).requireSuccess("");
+    }
+
+    void postToSlack(URI url, Digest digest) throws IOException {
+        // Slack reads <...> as a link or a mention.
+        String text =
+                digest.shortText().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        Reply reply = post(url, Map.of("text", text));
+        reply.requireSuccess(reply.body().matches("[a-z_]+") ? " " + withoutSecrets(reply.body(), url) : "");
+    }
+
+    void postToDingTalk(URI url, Optional<String> secret, Digest digest) throws IOException {
+        URI target = secret.map(key -> signed(url, key, clock.millis())).orElse(url);
+        Reply reply = post(target, Map.of("msgtype", "text", "text", Map.of("content", digest.shortText())));
+        reply.requireSuccess("");
+        JsonNode answer;
+        try {
+            answer = json.readTree(reply.body());
+        } catch (JsonProcessingException e) {
+            answer = json.missingNode();
+        }
+        if (!answer.path("errcode").isIntegralNumber()) {
+            throw new IOException("its reply has no errcode, so it is not a DingTalk robot's");
+        }
+        long code = answer.path("errcode").asLong();
+        if (code != 0) {
+            throw new IOException("DingTalk refused it with errcode %d: %s"
+                    .formatted(code, withoutSecrets(answer.path("errmsg").asText(), target)));
+        }
+    }
+
+    static URI signed(URI url, String secret, long now) {
+        byte[] mac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret).hmac(now + "\n" + secret);
+        return URI.create(url + (url.getRawQuery() == null ? "?" : "&") + "timestamp=" + now + "&sign="
+                + URLEncoder.encode(Base64.getEncoder().encodeToString(mac), UTF_8));
+    }
+
+    /** Hides each part of the URL's path and query that is long enough to be a token. */
+    private static String withoutSecrets(String reason, URI url) {
+        String parts = String.join("/", url.getRawPath(), url.getRawQuery(), url.getPath(), url.getQuery());
+        String shown = reason;
+        for (String part : parts.split("[/&=]")) {
+            if (part.length() >= 6) {
+                shown = shown.replace(part, "***");
+            }
+        }
+        return StringUtils.abbreviate(shown, LONGEST_REASON);
+    }
+
+    private Reply post(URI url, Object message) throws IOException {
+        byte[] body = json.writeValueAsBytes(message);
+        Reply reply = exchange(url, body);
+        for (int attempt = 1; attempt < ATTEMPTS && reply.isWorthRetrying(); attempt++) {
+            try {
+                Thread.sleep(attempt * PAUSE_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("interrupted after HTTP " + reply.status());
+            }
+            reply = exchange(url, body);
+        }
+        return reply;
+    }
+
+    /** Not by {@code HttpClient}, whose threads can't be stopped in Java 17 and would pile up in a process that stays up. */
+    private Reply exchange(URI url, byte[] body) throws IOException {
+        HttpURLConnection http = null;
+        try {
+            http = (HttpURLConnection) url.toURL().openConnection();
+            http.setConnectTimeout(timeoutMillis);
+            http.setReadTimeout(timeoutMillis);
+            http.setInstanceFollowRedirects(false);
+            http.setRequestMethod("POST");
+            http.setRequestProperty("Content-Type", "application/json; charset=utf-8");
+            http.setDoOutput(true);
+            // Otherwise the JDK repeats a POST of its own accord.
+            http.setFixedLengthStreamingMode(body.length);
+            try (OutputStream out = http.getOutputStream()) {
+                out.write(body);
+            }
+            int status = http.getResponseCode();
+            try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+                return new Reply(status, in == null ? "" : new String(in.readNBytes(LONGEST_REPLY), UTF_8).strip());
+            }
+        } catch (HttpRetryException e) {
+            return new Reply(e.responseCode(), "");
+        } catch (IOException | RuntimeException e) {
+            // No cause, since its message can quote the URL.
+            throw new IOException("it did not answer (" + e.getClass().getSimpleName() + ")");
+        } finally {
+            if (http != null) {
+                http.disconnect();
+            }
+        }
+    }
+}

@@ -1,0 +1,304 @@
+package io.camus.etl.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.ServerSetup;
+import io.camus.core.CamusException;
+import io.camus.core.cli.Console;
+import io.camus.core.ledger.RunLock;
+import io.camus.etl.Servers;
+import io.camus.etl.TestJob;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import javax.mail.internet.MimeMessage;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MonitorTest {
+    @AutoClose
+    private Receiver hook;
+
+    @AutoClose("stop")
+    private final GreenMail smtp = new GreenMail(new ServerSetup(0, "127.0.0.1", "smtp"));
+
+    private TestJob job;
+    private String topic;
+    private Path metrics;
+
+    @BeforeEach
+    void setUp(@TempDir Path root) throws IOException {
+        hook = new Receiver();
+        metrics = root.resolve("metrics/camus.prom");
+        job = new TestJob(root)
+                .set("camus.job.name", "web \"logs\"")
+                .set("alert.webhook.url", hook.url())
+                .set("metrics.prometheus.file", metrics);
+        topic = job.topic("page.views", 1);
+    }
+
+    private double gauge(String name) throws IOException {
+        List<String> lines = Files.readAllLines(metrics).stream()
+                .filter(line -> line.startsWith(name + "{"))
+                .toList();
+        assertThat(lines).as(Files.readString(metrics)).hasSize(1);
+        return Double.parseDouble(lines.get(0).substring(lines.get(0).lastIndexOf(' ')));
+    }
+
+    private JsonNode onlyDigest() {
+        assertThat(hook.posts).hasSize(1);
+        return hook.posts.remove(0).body();
+    }
+
+    private static ServerSocket silentServer() throws IOException {
+        return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    }
+
+    @Test
+    void aGoodRunReplacesTheMetricsFileWholeAndAlertsNobody() throws IOException {
+        job.produce(topic, 0, 3);
+        assertThat(job.run("run").expect(0).err()).doesNotContain("warning");
+        String first = Files.readString(metrics);
+        assertThat(first)
+                .contains("# TYPE camus_topic_records gauge\n")
+                .contains("camus_topic_records{camus_job=\"web \\\"logs\\\"\",topic=\"" + topic + "\"} 3.0\n");
+        assertThat(gauge("camus_run_exit_code")).isZero();
+
+        try (InputStream reader = Files.newInputStream(metrics)) {
+            job.run("run").expect(0);
+            assertThat(new String(reader.readAllBytes(), UTF_8)).isEqualTo(first);
+        }
+        assertThat(gauge("camus_topic_records")).isZero();
+        assertThat(metrics.getParent().toFile().list()).containsExactly("camus.prom");
+        assertThat(hook.posts).isEmpty();
+    }
+
+    @Test
+    void statsdGetsEachMetricAndNeedsNoReporter() throws IOException {
+        try (DatagramSocket statsd = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            statsd.setSoTimeout(30_000);
+            job.set("statsd.enabled", true)
+                    .set("statsd.host", "127.0.0.1")
+                    .set("statsd.port", statsd.getLocalPort())
+                    .set("statsd.prefix", "etl.web logs");
+            job.produce(topic, 0, 1200);
+            assertThat(job.run("run").expect(0).err()).doesNotContain("warning");
+
+            long count = Files.readAllLines(metrics).stream()
+                    .filter(line -> line.startsWith("camus_"))
+                    .count();
+            Map<String, String> gauges = new HashMap<>();
+            for (int i = 0; i < count; i++) {
+                DatagramPacket packet = new DatagramPacket(new byte[1024], 1024);
+                statsd.receive(packet);
+                String[] line = new String(packet.getData(), 0, packet.getLength(), UTF_8).split(":");
+                assertThat(gauges.put(line[0], line[1])).isNull();
+            }
+            assertThat(gauges)
+                    .containsEntry("etl.web_logs.run.exit_code", "0|g")
+                    .containsEntry("etl.web_logs.topic." + job.name("page_views") + ".records", "1200|g");
+        }
+    }
+
+    @Test
+    void aGapAndAQuarantineShareOneDigestOnEachChannel() throws Exception {
+        smtp.start();
+        job.produce(topic, 0, 2);
+        job.run("run").expect(0);
+        job.produce(topic, 0, 5);
+        job.send(topic, 0, "not JSON".getBytes(UTF_8));
+        Servers.KAFKA
+                .admin()
+                .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(4)))
+                .all()
+                .get();
+        try (Receiver slack = new Receiver();
+                Receiver dingTalk = new Receiver()) {
+            job.set("alert.slack.url", slack.url())
+                    .set("alert.dingtalk.url", dingTalk.url())
+                    .set("alert.dingtalk.secret", "SECsigning")
+                    .set("alert.email.addresses", "oncall@example.com, data@example.com")
+                    .set("alert.email.host", "127.0.0.1")
+                    .set("alert.email.port", smtp.getSmtp().getPort())
+                    .set("alert.email.sender", "etl@example.com")
+                    .set("alert.email.subject", "Look at Camus");
+            assertThat(job.run("run").expect(3).err()).doesNotContain("not delivered");
+
+            JsonNode digest = onlyDigest();
+            String text = digest.get("text").asText();
+            assertThat(digest.get("exitCode").asInt()).isEqualTo(3);
+            assertThat(digest.findValuesAsText("kind")).containsExactly("gap", "attention", "quarantine");
+            assertThat(text).contains("Kafka deleted offsets 2 to 3", "quarantined 1 record");
+            assertThat(slack.posts)
+                    .singleElement()
+                    .satisfies(
+                            post -> assertThat(post.body().get("text").asText()).isEqualTo(text));
+            assertThat(dingTalk.posts)
+                    .singleElement()
+                    .satisfies(post -> assertThat(post.uri().getQuery()).contains("&sign="));
+            assertThat(smtp.getReceivedMessages()).as("one for each address").hasSize(2);
+            MimeMessage mail = smtp.getReceivedMessages()[0];
+            assertThat(mail.getSubject()).isEqualTo("Look at Camus");
+            assertThat(mail.getFrom()[0]).hasToString("etl@example.com");
+            assertThat(mail.getContent().toString().strip()).isEqualToNormalizingNewlines(text);
+            assertThat(gauge("camus_run_gaps")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aToleratedQuarantineAlertsUnlessSwitchedOffAndNoAddressMeansNoMail() throws IOException {
+        try (ServerSocket relay = silentServer()) {
+            job.set("etl.ignore.schema.errors", true)
+                    .set("alert.email.host", "127.0.0.1")
+                    .set("alert.email.port", relay.getLocalPort());
+            job.send(topic, 0, "not JSON".getBytes(UTF_8));
+            assertThat(job.run("run").expect(0).err()).doesNotContain("not delivered");
+            assertThat(onlyDigest().findValuesAsText("kind")).containsExactly("quarantine");
+
+            job.send(topic, 0, "not JSON".getBytes(UTF_8));
+            job.set("alert.on.quarantine", false).run("run").expect(0);
+            assertThat(hook.posts).isEmpty();
+        }
+    }
+
+    @Test
+    void aTopicLeftInTheOldestQuarterOfItsLogIsFallingBehind() throws IOException {
+        String slow = job.name("slow");
+        Servers.KAFKA.createTopic(slow, 1, Map.of("retention.ms", "-1"));
+        // A day apart, so that each run takes one.
+        job.send(IntStream.range(0, 20)
+                .mapToObj(day -> TestJob.TEN_O_CLOCK.plus(Duration.ofDays(day)))
+                .map(time -> new ProducerRecord<byte[], byte[]>(
+                        slow, 0, time.toEpochMilli(), null, job.event(time).getBytes(UTF_8)))
+                .toList());
+        job.set("kafka.whitelist.topics", slow)
+                .set("kafka.max.pull.hrs", 1)
+                .run("run")
+                .expect(0);
+
+        assertThat(onlyDigest().findValuesAsText("kind")).containsExactly("behind");
+        job.set("alert.on.topic.falling.behind", false).run("run").expect(0);
+        assertThat(hook.posts).isEmpty();
+        assertThat(gauge("camus_topic_partitions_behind")).isEqualTo(1);
+
+        job.set("alert.on.topic.falling.behind", true)
+                .set("kafka.max.pull.hrs", -1)
+                .run("run")
+                .expect(0);
+        assertThat(hook.posts).isEmpty();
+        assertThat(gauge("camus_topic_partitions_behind")).isZero();
+    }
+
+    @Test
+    void theOldestQuarterEndsAtAQuarterAndAnEmptyLogHasNone() {
+        assertThat(Behind.isInOldestQuarter(124, 100, 200)).isTrue();
+        assertThat(Behind.isInOldestQuarter(125, 100, 200)).isFalse();
+        assertThat(Behind.isInOldestQuarter(100, 100, 100)).isFalse();
+    }
+
+    @Test
+    void aRunThatCannotReachKafkaAlertsAndWritesItsMetrics() throws IOException {
+        try (ServerSocket broker = silentServer()) {
+            TestJob.Result result = job.set("kafka.brokers", "127.0.0.1:" + broker.getLocalPort())
+                    .set("kafka.timeout.value", 300)
+                    .run("run")
+                    .expect(1);
+
+            JsonNode digest = onlyDigest();
+            assertThat(digest.findValuesAsText("kind")).containsExactly("failure");
+            assertThat(result.err()).contains(digest.at("/findings/0/message").asText());
+            assertThat(gauge("camus_run_exit_code")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aRunThatGivesWayToAnotherSendsNothing() throws IOException {
+        try (RunLock other = RunLock.acquire(
+                new org.apache.hadoop.fs.Path(job.ledger().toUri()),
+                "other",
+                RunLock.MAX_AGE.from(new Configuration()),
+                Clock.systemUTC(),
+                new Configuration())) {
+            job.run("run").expect(75);
+        }
+
+        assertThat(hook.posts).isEmpty();
+        assertThat(metrics).doesNotExist();
+    }
+
+    @Test
+    void aRunThatIsStoppedSendsNothing() {
+        Configuration conf = new Configuration(false);
+        conf.set("alert.webhook.url", hook.url().toString());
+        for (boolean stopped : List.of(true, false)) {
+            Monitor monitor = new Monitor(conf, Console.system(), Clock.systemUTC(), "r1", () -> stopped);
+
+            assertThatThrownBy(() -> monitor.watch(() -> {
+                        throw CamusException.stopped();
+                    }))
+                    .isInstanceOf(CamusException.class);
+            assertThat(hook.posts).hasSize(stopped ? 0 : 1);
+        }
+    }
+
+    @Test
+    void channelsThatFailHarmNeitherTheDataNorEachOtherAndShowNoSecret() throws IOException {
+        Files.createDirectories(metrics.resolve("in-the-way"));
+        job.produce(topic, 0, 3);
+        job.send(topic, 0, "not JSON".getBytes(UTF_8));
+        try (ServerSocket silent = silentServer()) {
+            hook.reply(404, "no page " + hook.url());
+            job.set("etl.ignore.schema.errors", true)
+                    .set("alert.timeout.ms", 1000)
+                    .set("alert.slack.url", "http://127.0.0.1:" + silent.getLocalPort() + "/" + Receiver.TOKEN)
+                    .set("alert.email.addresses", "oncall@example.com")
+                    .set("alert.email.host", "127.0.0.1")
+                    .set("alert.email.port", silent.getLocalPort());
+
+            assertThat(job.run("run").expect(0).err())
+                    .contains(
+                            "Check metrics.prometheus.file",
+                            "Check alert.webhook.url",
+                            "Check alert.slack.url",
+                            "Check alert.email.host")
+                    .doesNotContain(Receiver.TOKEN);
+        }
+        job.assertExactlyOnce();
+        assertThat(metrics.getParent().toFile().list()).containsExactly("camus.prom");
+    }
+
+    @Test
+    void badSettingsAreRefusedWithoutShowingTheUrl() {
+        job.set("alert.slack.url", "127.0.0.1/" + Receiver.TOKEN)
+                .set("alert.dingtalk.url", hook.url() + " x")
+                .set("metrics.prometheus.file", "hdfs:///camus.prom");
+
+        assertThat(job.run("run").expect(2).err())
+                .contains(
+                        "alert.slack.url: expected an http",
+                        "alert.dingtalk.url: expected an http",
+                        "a file on this machine")
+                .doesNotContain(Receiver.TOKEN);
+    }
+}
