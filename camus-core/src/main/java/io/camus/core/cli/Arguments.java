@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -100,6 +103,24 @@ public final class Arguments {
         });
     }
 
+    /** A length of time above zero, such as {@code 30s}. */
+    public Optional<Duration> duration(String option) {
+        return value(option).map(text -> {
+            Matcher parts = Pattern.compile("([1-9]\\d{0,5})(ms|s|m|h)").matcher(text);
+            if (!parts.matches()) {
+                throw CamusException.usage("--" + option + " " + text
+                        + ": expected a time above zero with its unit, such as 30s, 1m or 2h.");
+            }
+            long amount = Long.parseLong(parts.group(1));
+            return switch (parts.group(2)) {
+                case "ms" -> Duration.ofMillis(amount);
+                case "s" -> Duration.ofSeconds(amount);
+                case "m" -> Duration.ofMinutes(amount);
+                default -> Duration.ofHours(amount);
+            };
+        });
+    }
+
     /** The words that belong to no option. */
     public List<String> words() {
         return line.getArgList();
@@ -111,7 +132,14 @@ public final class Arguments {
      * @return the user's keys
      */
     public Set<String> configure(Configuration conf, Properties given) throws IOException {
-        if (given.isEmpty() && defined.isEmpty() && !has("P") && !has("p") && !has("conf")) {
+        return configure(conf, given, List.of());
+    }
+
+    /** The same, with more properties files, which come after those of -P. */
+    Set<String> configure(Configuration conf, Properties given, List<String> moreFiles) throws IOException {
+        List<String> files = new ArrayList<>(values(line, "P"));
+        files.addAll(moreFiles);
+        if (given.isEmpty() && defined.isEmpty() && files.isEmpty() && !has("p") && !has("conf")) {
             throw CamusException.usage("No settings were given. Pass -P camus.properties, or try --help.");
         }
         applyHadoopOptions(conf);
@@ -124,7 +152,7 @@ public final class Arguments {
             PropertiesFile.parse(readResource(resource, conf), resource)
                     .forEach((key, value) -> putLast(entries, key, value));
         }
-        for (String file : values(line, "P")) {
+        for (String file : files) {
             PropertiesFile.parse(readFile(file, conf), file).forEach((key, value) -> putLast(entries, key, value));
         }
         defined.forEach((key, value) -> putLast(entries, key, value));
@@ -189,7 +217,8 @@ public final class Arguments {
         boolean isUri = name.matches("(hdfs|viewfs|file):.*");
         try (InputStream in =
                 isUri ? new Path(name).getFileSystem(conf).open(new Path(name)) : new java.io.FileInputStream(name)) {
-            return in.readAllBytes();
+            // FileInputStream's own readAllBytes seeks, which fails on a pipe, such as -P <(command).
+            return new java.io.BufferedInputStream(in).readAllBytes();
         } catch (FileNotFoundException | IllegalArgumentException e) {
             throw CamusException.usage("The properties file can't be read: " + e.getMessage());
         }

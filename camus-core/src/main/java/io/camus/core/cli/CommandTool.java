@@ -1,18 +1,13 @@
 package io.camus.core.cli;
 
 import io.camus.core.CamusException;
-import io.camus.core.Causes;
 import io.camus.core.ExitCode;
-import io.camus.core.storage.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -29,7 +24,7 @@ public abstract class CommandTool<I> extends Configured implements Tool, Closeab
     private final List<Command<I>> commands;
     private final Properties given;
     private final Console console;
-    private final AtomicBoolean cancelled = new AtomicBoolean();
+    private final CountDownLatch cancelled = new CountDownLatch(1);
 
     /** A tool whose first command is the one that runs when none is named. */
     protected CommandTool(List<Command<I>> commands, Properties given, Console console) {
@@ -40,6 +35,11 @@ public abstract class CommandTool<I> extends Configured implements Tool, Closeab
 
     /** Checks the settings, and runs the command with them. */
     protected abstract ExitCode execute(Command<I> command, Request request) throws IOException;
+
+    /** Executes the command once. A tool may override this to make several requests of one command line. */
+    protected ExitCode launch(Command<I> command, Launch launch) throws IOException {
+        return launch.request(List.of(), launch.console(), request -> execute(command, request));
+    }
 
     public static void configureLogging(String[] args) {
         Logging.configure(List.of(args));
@@ -65,14 +65,8 @@ public abstract class CommandTool<I> extends Configured implements Tool, Closeab
         hooks.addShutdownHook(onShutdown, SHUTDOWN_PRIORITY, 20, TimeUnit.SECONDS);
         try {
             return dispatch(List.of(args)).status();
-        } catch (CamusException e) {
-            console.note((e.code() == ExitCode.BUSY ? "" : "error: ") + e.getMessage());
-            return e.code().status();
         } catch (IOException | RuntimeException | org.apache.hadoop.fs.FSError e) {
-            org.slf4j.LoggerFactory.getLogger(getClass()).info("The command failed", e);
-            console.error(Causes.describe(e)
-                    + "\nNothing is lost or repeated. Mend the cause and run again; --verbose shows more.");
-            return ExitCode.FAILED.status();
+            return console.failure(e).status();
         } finally {
             ended.countDown();
             if (!hooks.isShutdownInProgress()) {
@@ -104,25 +98,18 @@ public abstract class CommandTool<I> extends Configured implements Tool, Closeab
                 .findFirst()
                 .orElse("");
 
-        // A JobConf, so that Hadoop's old and new names for a setting are one.
-        Configuration conf = getConf() == null ? new JobConf() : new JobConf(getConf());
-        conf.setClassLoader(getClass().getClassLoader());
-        Set<String> keys = arguments.configure(conf, given);
-        try (Scratch scratch = new Scratch()) {
-            Clock clock = Clock.systemUTC();
-            return execute(
-                    command,
-                    new Request(
-                            arguments,
-                            action,
-                            conf,
-                            keys,
-                            console,
-                            scratch,
-                            clock,
-                            Request.newRunId(clock),
-                            cancelled::get));
+        return launch(command, new Launch(arguments, action, console, this::newConfiguration, given, cancelled));
+    }
+
+    /** A JobConf, so that Hadoop's old and new names for a setting are one. */
+    private Configuration newConfiguration() {
+        // A direct copy would share the credentials, and so pass one request's tokens and secrets on to the next.
+        JobConf conf = getConf() == null ? new JobConf() : new JobConf(new Configuration(getConf()));
+        if (getConf() instanceof JobConf base) {
+            conf.getCredentials().addAll(base.getCredentials());
         }
+        conf.setClassLoader(getClass().getClassLoader());
+        return conf;
     }
 
     private void stopAndWait(CountDownLatch ended) {
@@ -137,6 +124,6 @@ public abstract class CommandTool<I> extends Configured implements Tool, Closeab
     /** Stops a command that is waiting for Kafka or for its job, and kills the job. One that has begun to commit is left to finish. */
     @Override
     public void close() {
-        cancelled.set(true);
+        cancelled.countDown();
     }
 }

@@ -3,8 +3,13 @@ package io.camus.core.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ExitCode;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Results go to standard output; notes, progress and errors to standard error. */
 public final class Console {
@@ -13,6 +18,7 @@ public final class Console {
     private final PrintStream out;
     private final PrintStream err;
     private final Style style;
+    private final String job;
     private int shownPercent = -1;
 
     /** A terminal gets a progress bar, anything else plain lines. */
@@ -24,6 +30,11 @@ public final class Console {
     }
 
     public Console(PrintStream out, PrintStream err, Style style) {
+        this(out, err, style, "");
+    }
+
+    private Console(PrintStream out, PrintStream err, Style style, String job) {
+        this.job = job;
         this.out = out;
         this.err = err;
         this.style = style;
@@ -49,22 +60,33 @@ public final class Console {
     }
 
     public Console withoutProgress() {
-        return new Console(out, err, Style.QUIET);
+        return new Console(out, err, Style.QUIET, job);
+    }
+
+    /** A console for one of several jobs that print at once: each line and each JSON object names the job. */
+    public Console forJob(String name) {
+        return new Console(out, err, Style.QUIET, name.replaceAll("\\p{Cc}", "?"));
+    }
+
+    private String labelled(String text) {
+        return job.isEmpty() ? text : "[" + job + "] " + text.replace("\n", "\n[" + job + "] ");
     }
 
     public void result(String text) {
         clearBar();
-        out.println(text);
+        out.println(labelled(text));
     }
 
     public void json(Object value) throws IOException {
-        result(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(value));
+        Object named = job.isEmpty() ? value : new TreeMap<>(Map.of("job", job, "result", value));
+        clearBar();
+        out.println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(named));
     }
 
     public void note(String text) {
         clearBar();
         // Reasons can quote records, whose control characters must not reach a terminal.
-        err.println(text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "?"));
+        err.println(labelled(text).replaceAll("[\\p{Cc}&&[^\\n\\t]]", "?"));
     }
 
     public void warning(String text) {
@@ -73,6 +95,18 @@ public final class Console {
 
     public void error(String text) {
         note("error: " + text);
+    }
+
+    /** Puts what ended a command into words, and gives its exit code. */
+    public ExitCode failure(Throwable failure) {
+        if (failure instanceof CamusException known) {
+            note((known.code() == ExitCode.BUSY ? "" : "error: ") + known.getMessage());
+            return known.code();
+        }
+        org.slf4j.LoggerFactory.getLogger(Console.class).info("The command failed", failure);
+        error(Causes.describe(failure)
+                + "\nNothing is lost or repeated. Mend the cause and run again; --verbose shows more.");
+        return ExitCode.FAILED;
     }
 
     /** Redraws the bar; without a terminal, prints a line for each further quarter short of the end. */

@@ -27,7 +27,7 @@ public record Request(
         Clock clock,
         String run,
         BooleanSupplier cancelled) {
-    static String newRunId(Clock clock) {
+    public static String newRunId(Clock clock) {
         return DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT)
                         .withZone(ZoneOffset.UTC)
                         .format(clock.instant())

@@ -49,7 +49,7 @@ public final class RunLock implements Closeable {
         storage.createDirectories(ledger);
         Path file = new Path(ledger, "lock");
         Path holderFile = new Path(ledger, "lock-holder.json.gz");
-        Closeable held = SchemeStorage.isLocal(file) ? lockLocal(file) : lockHdfs(file, file.getFileSystem(conf));
+        Closeable held = SchemeStorage.isLocal(file) ? lockLocal(file) : lockHdfs(file, conf);
         if (held == null) {
             throw refusal(storage, holderFile, maxAge, clock);
         }
@@ -86,7 +86,31 @@ public final class RunLock implements Closeable {
         }
     }
 
-    private static @Nullable Closeable lockHdfs(Path file, FileSystem system) throws IOException {
+    /**
+     * Holds the file through a client of its own. A lease that could not be given back during an outage then expires,
+     * where the shared client of a process that stays up would keep it, and be refused by it.
+     */
+    private static @Nullable Closeable lockHdfs(Path file, Configuration conf) throws IOException {
+        FileSystem client = FileSystem.newInstance(file.toUri(), conf);
+        Closeable open = null;
+        try {
+            open = openExclusively(file, client);
+        } finally {
+            if (open == null) {
+                client.close();
+            }
+        }
+        Closeable held = open;
+        return held == null
+                ? null
+                : () -> {
+                    try (client) {
+                        held.close();
+                    }
+                };
+    }
+
+    private static @Nullable Closeable openExclusively(Path file, FileSystem system) throws IOException {
         try {
             // An erasure-coded file can't be opened again, so the lock is replicated wherever it lies.
             return system.exists(file)

@@ -1,5 +1,6 @@
 package io.camus.core.mapreduce;
 
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.camus.core.Causes;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
@@ -156,6 +157,10 @@ public final class PluginJars implements Closeable {
     @Override
     public void close() throws IOException {
         Thread.currentThread().setContextClassLoader(previous);
+        if (loader.getURLs().length > 0) {
+            // Jackson's shared cache would keep the plugins' classes, and so each round's loader, in memory.
+            TypeFactory.defaultInstance().clearCache();
+        }
         loader.close();
     }
 }

@@ -4,12 +4,14 @@ import io.camus.core.ExitCode;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.CommandTool;
 import io.camus.core.cli.Console;
+import io.camus.core.cli.Launch;
 import io.camus.core.cli.Logging;
 import io.camus.core.cli.Request;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.PluginJars;
 import io.camus.core.settings.Problems;
 import io.camus.etl.kafka.Brokers;
+import io.camus.etl.schedule.Schedule;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.ReportSettings;
@@ -44,7 +46,18 @@ public final class LoadTool extends CommandTool<Invocation> {
     }
 
     @Override
+    protected ExitCode launch(Command<Invocation> command, Launch launch) throws IOException {
+        return Schedule.isAskedFor(launch.arguments())
+                ? new Schedule(launch, (request, started) -> execute(command, request, started)).run()
+                : super.launch(command, launch);
+    }
+
+    @Override
     protected ExitCode execute(Command<Invocation> command, Request request) throws IOException {
+        return execute(command, request, () -> {});
+    }
+
+    private static ExitCode execute(Command<Invocation> command, Request request, Runnable started) throws IOException {
         Configuration conf = request.conf();
         Console console = request.console();
         if (JobRunner.isAtHadoopDefault(conf, MRJobConfig.NUM_MAPS)) {
@@ -62,6 +75,7 @@ public final class LoadTool extends CommandTool<Invocation> {
         try (PluginJars jars = PluginJars.install(conf, request.scratch(), problems, console::warning)) {
             Preflight.checkPlugins(conf, problems);
             problems.refuseIfAny();
+            started.run();
             return command.run(new Invocation(
                     request.arguments(),
                     request.action(),

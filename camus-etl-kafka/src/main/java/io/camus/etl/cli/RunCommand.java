@@ -67,12 +67,20 @@ final class RunCommand implements Command<Invocation> {
                   --json          print the result as JSON
                   --new-destination
                                   go on from the saved offsets, although etl.destination.path has changed
+                  --every TIME    stay up and load again at this interval, such as 30s, 1m or 2h
+                  --jobs DIR      run each .properties, .job or .pull file in DIR as a job of its own
+                  --parallel N    with --jobs, how many jobs load at once (4)
                 """;
     }
 
     @Override
     public List<Option> options() {
-        return List.of(Command.flag("json"), Command.flag("new-destination"));
+        return List.of(
+                Command.flag("json"),
+                Command.flag("new-destination"),
+                Command.valued("every"),
+                Command.valued("jobs"),
+                Command.valued("parallel"));
     }
 
     @Override

@@ -60,14 +60,19 @@ public final class Monitor {
         try {
             report = work.run();
         } catch (IOException | RuntimeException | Error e) {
-            ExitCode code = e instanceof CamusException known ? known.code() : ExitCode.FAILED;
-            if (code != ExitCode.BUSY && !cancelled.getAsBoolean()) {
-                tell(outcome(began, code, List.of(), List.of(Causes.describe(e)), List.of()));
-            }
+            failed(began, e);
             throw e;
         }
         tell(outcome(began, report.exitCode(), report.topics(), report.failures(), report.attention()));
         return report;
+    }
+
+    /** Tells of a run that ended with no report. */
+    public void failed(Instant began, Throwable failure) {
+        ExitCode code = failure instanceof CamusException known ? known.code() : ExitCode.FAILED;
+        if (code != ExitCode.BUSY && !cancelled.getAsBoolean()) {
+            tell(outcome(began, code, List.of(), List.of(Causes.describe(failure)), List.of()));
+        }
     }
 
     private Outcome outcome(

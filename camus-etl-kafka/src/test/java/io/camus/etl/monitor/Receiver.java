@@ -15,18 +15,18 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A webhook on loopback. It gives the replies it is told to, and after those DingTalk's success. */
-final class Receiver implements AutoCloseable {
+public final class Receiver implements AutoCloseable {
     static final String TOKEN = "t0ken-0f-the-robot";
 
-    record Post(URI uri, JsonNode body) {}
+    public record Post(URI uri, JsonNode body) {}
 
     private record Reply(int status, String body) {}
 
-    final List<Post> posts = new CopyOnWriteArrayList<>();
+    public final List<Post> posts = new CopyOnWriteArrayList<>();
     private final Queue<Reply> replies = new ConcurrentLinkedQueue<>();
     private final HttpServer server;
 
-    Receiver() throws IOException {
+    public Receiver() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             posts.add(new Post(exchange.getRequestURI(), new ObjectMapper().readTree(exchange.getRequestBody())));
@@ -40,7 +40,7 @@ final class Receiver implements AutoCloseable {
         server.start();
     }
 
-    URI url() {
+    public URI url() {
         return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/send?access_token=" + TOKEN);
     }
 

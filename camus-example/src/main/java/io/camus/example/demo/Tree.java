@@ -1,7 +1,7 @@
 package io.camus.example.demo;
 
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,16 +38,17 @@ final class Tree {
     }
 
     private static boolean hasData(Path path) {
-    try {
-        return !Files.isDirectory(path) || !children(path).isEmpty();
-    } catch (IOException e) {
-        throw new UncheckedIOException(e);
+        try {
+            return !Files.isDirectory(path) || !children(path).isEmpty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
-}
 
-private static List<Path> children(Path directory) throws IOException {
+    private static List<Path> children(Path directory) throws IOException {
         try (Stream<Path> children = Files.list(directory)) {
-            return children.filter(child -> !child.getFileName().toString().matches("[._].*")).filter(Tree::hasData)
+            return children.filter(child -> !child.getFileName().toString().matches("[._].*"))
+                    .filter(Tree::hasData)
                     .sorted()
                     .toList();
         }
