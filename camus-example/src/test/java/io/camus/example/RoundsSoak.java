@@ -31,6 +31,8 @@ class RoundsSoak {
 
             rounds.assertEachRoundLoadedItsRecordsOnce();
             uses.forEach(use -> use.assertSteadySince(uses.get(0), 1 << 20));
+            // By now the JVM has warmed up, so a leak of a few objects a round shows.
+            uses.get(4).assertSteadySince(uses.get(2), 30_000);
         }
     }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 
 /** Makes many loads of one command line: {@code --every}, {@code --jobs}, or both. */
 public final class Schedule {
@@ -36,6 +37,9 @@ public final class Schedule {
         if (arguments.has("new-destination")) {
             throw CamusException.usage(
                     "--new-destination is for one run of one job. Make that run without --every and --jobs.");
+        }
+        if (pace.isPresent()) {
+            Configuration.addDefaultResource("io/camus/etl/schedule/rounds-default.xml");
         }
         if (files.isEmpty()) {
             return new Rounds(launch, List.of(), launch.console().withoutProgress(), load)
