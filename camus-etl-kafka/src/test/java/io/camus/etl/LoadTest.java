@@ -259,14 +259,16 @@ class LoadTest {
 
         assertThat(job.lines(bytes)).containsExactly(">x", ">y");
         assertThat(job.lines(whole)).containsExactly("trace@601000#0");
+        long ten = TEN_O_CLOCK.toEpochMilli();
         assertThat(new LoadLedger(
                                 new LocalStorage(),
                                 new org.apache.hadoop.fs.Path(job.ledger().toUri()))
                         .details(job.lastCommit())
                         .audit())
                 .containsExactly(
-                        new AuditCount(bytes, TEN_O_CLOCK.toEpochMilli(), "web-1", "shop", 2),
-                        new AuditCount(whole, 600_000, "unknown_server", "unknown_service", 1));
+                        new AuditCount(bytes, ten, ten + 600_000, "web-1", "shop", 2, ten, ten),
+                        new AuditCount(
+                                whole, 600_000, 1_200_000, "unknown_server", "unknown_service", 1, 601_000, 601_000));
     }
 
     @Test

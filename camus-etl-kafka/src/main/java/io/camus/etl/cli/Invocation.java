@@ -84,7 +84,8 @@ record Invocation(
                 new Staging(storage(), layout.base(), layout.ledger()),
                 destination,
                 new Parallel(STORAGE_THREADS),
-                JobSettings.RETAINED_COMMITS.from(conf));
+                JobSettings.RETAINED_COMMITS.from(conf),
+                Followers.outbox(this));
         Transaction transaction = Transaction.begin(store, run);
         String before = transaction.base().destination();
         if (!before.isEmpty() && !before.equals(destination) && !arguments.has("new-destination")) {

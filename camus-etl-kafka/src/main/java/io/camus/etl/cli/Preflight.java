@@ -3,7 +3,9 @@ package io.camus.etl.cli;
 import com.linkedin.camus.workallocater.WorkAllocator;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
+import io.camus.etl.audit.AuditSetup;
 import io.camus.etl.load.PluginClasses;
+import io.camus.etl.settings.AuditSettings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
@@ -36,6 +38,9 @@ final class Preflight {
         if (Stream.of(JobSettings.DECODER, JobSettings.WRITER, JobSettings.PARTITIONER, RegistrySettings.CLASS)
                 .noneMatch(setting -> LoadCatalog.CATALOG.isOverridden(conf, setting))) {
             PluginClasses.find(conf, problems);
+        }
+        if (problems.check(() -> AuditSettings.POST.from(conf)).orElse(false)) {
+            AuditSetup.check(conf, problems);
         }
     }
 

@@ -161,6 +161,7 @@ final class RunCommand implements Command<Invocation> {
         monitor.committed(result, setup.snapshot());
         reporting.finished("commit");
         reporting.report(pull.job(), conf, console);
+        Followers.catchUp(invocation, result);
 
         plan.topics().forEach((name, topic) -> {
             if (topic.missing() && !topic.equals(transaction.base().topics().get(name))) {

@@ -38,7 +38,16 @@ public final class Transaction {
             Staging staging,
             String destination,
             Parallel parallel,
-            int retainedCommits) {}
+            int retainedCommits,
+            Sequel sequel) {}
+
+    /**
+     * A repeatable step of publishing. It is done for each commit, at least once, before another can be built on it, and
+     * so before it can be pruned.
+     */
+    public interface Sequel {
+        void follow(Commit commit, Details details) throws IOException;
+    }
 
     private final Store store;
     private final String run;
@@ -207,6 +216,7 @@ public final class Transaction {
 
     private static Publication publish(Store store, Commit commit, Details details) throws IOException {
         Publication publication = new Publisher(store.storage(), store.parallel()).publish(details.files());
+        store.sequel().follow(commit, details);
         if (publication.isComplete()) {
             store.ledger().commits().markPublished(commit.number());
         } else if (!publication.unaccounted().isEmpty() && isFinishedByAnother(store, commit)) {

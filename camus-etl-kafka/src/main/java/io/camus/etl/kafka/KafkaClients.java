@@ -15,8 +15,11 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Builds Kafka clients with the settings that the guarantee depends on. */
 public final class KafkaClients {
@@ -44,6 +47,19 @@ public final class KafkaClients {
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** A producer whose messages count as sent once all replicas have them. A call blocks only briefly. */
+    static KafkaProducer<byte[], byte[]> producer(Configuration conf) {
+        Map<String, Object> settings = common(conf);
+        // Kafka refuses a limit for the delivery that is below that for one request.
+        int request = Integer.parseInt(String.valueOf(settings.get(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG)));
+        settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Math.max(request, (int)
+                KafkaSettings.TIMEOUT.from(conf).toMillis()));
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        settings.put(ProducerConfig.ACKS_CONFIG, "all");
+        settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 500);
+        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     /** Closes at once: there is nothing to commit, and no reason to wait for a broker that is down. */

@@ -29,7 +29,6 @@ public final class Workspace implements Closeable {
     private final Layout layout;
     private final Storage storage;
     private final long oldestTime;
-    private final long auditBucket;
     private final int rejectionsShown;
     private final OpenFiles openFiles;
     private final Scratch scratch = new Scratch();
@@ -49,7 +48,6 @@ public final class Workspace implements Closeable {
         this.layout = layout.forData(conf);
         this.storage = new SchemeStorage(conf);
         this.oldestTime = oldestTime;
-        this.auditBucket = ReportSettings.AUDIT_BUCKET.from(conf).toMillis();
         this.rejectionsShown = ReportSettings.REJECTIONS_SHOWN.from(conf);
         this.openFiles = new OpenFiles(JobSettings.MAX_OPEN_FILES.from(conf), JobSettings.WRITER_MEMORY.from(conf));
     }
@@ -62,7 +60,7 @@ public final class Workspace implements Closeable {
                 topic.decoding(),
                 new Buckets(this, topic, key),
                 newRejects(partition),
-                new AuditTally(partition.topic(), auditBucket),
+                new AuditTally(partition.topic(), context.getConfiguration()),
                 oldestTime);
     }
 

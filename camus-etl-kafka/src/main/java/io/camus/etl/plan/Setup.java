@@ -8,6 +8,7 @@ import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.settings.AuditSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.Layout;
 import java.io.IOException;
@@ -20,7 +21,8 @@ import org.apache.hadoop.conf.Configuration;
 /** Looks at Kafka and at the destination, and plans a run from the last commit. It changes nothing. */
 public record Setup(Snapshot snapshot, Plan plan) {
     public static TopicFilter filter(Configuration conf) {
-        return new TopicFilter(KafkaSettings.WHITELIST.from(conf), KafkaSettings.BLACKLIST.from(conf));
+        return new TopicFilter(
+                KafkaSettings.WHITELIST.from(conf), KafkaSettings.BLACKLIST.from(conf), AuditSettings.ownTopic(conf));
     }
 
     /** Plans a run that leaves the {@code waiting} topics alone. */

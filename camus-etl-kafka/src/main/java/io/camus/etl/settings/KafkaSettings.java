@@ -26,7 +26,7 @@ public final class KafkaSettings {
         patterns.forEach(pattern -> checkTopic(pattern.pattern()));
         return patterns;
     });
-    private static final Type<List<String>> TOPICS = Type.LIST.map(Type.LIST.name(), topics -> {
+    static final Type<List<String>> TOPICS = Type.LIST.map(Type.LIST.name(), topics -> {
         topics.forEach(KafkaSettings::checkTopic);
         return topics;
     });

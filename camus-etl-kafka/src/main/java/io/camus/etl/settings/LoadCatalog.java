@@ -12,6 +12,7 @@ public final class LoadCatalog {
                     KafkaSettings.GROUP,
                     OutputSettings.GROUP,
                     MarkerSettings.GROUP,
+                    AuditSettings.GROUP,
                     JobSettings.STATE,
                     JobSettings.PLUGINS,
                     PluginJars.GROUP,

@@ -36,18 +36,7 @@ final class RetiredKeys {
                 "etl.max.errors.to.print.from.file");
         add(keys, "Each record's schema is found by its id, whatever its subject.", "is.new.producer");
         add(keys, "List the topics in `kafka.whitelist.topics`.", "eventstreamconfig.*");
-        add(
-                keys,
-                "Audit counts are not posted. They are in each commit's side file in the ledger.",
-                "post.tracking.counts.to.kafka",
-                "etl.run.tracking.post",
-                "kafka.monitor.tier",
-                "monitoring.event.class",
-                "camus.message.encoder.class",
-                "etl.keep.count.files",
-                "etl.counts.path",
-                "etl.counts.class",
-                "etl.audit.ignore.service.topic.list");
+        add(keys, "Use `etl.run.tracking.post`.", "post.tracking.counts.to.kafka");
         return Map.copyOf(keys);
     }
 

@@ -35,7 +35,7 @@ class HarvestTest {
                 epoch,
                 epoch,
                 List.of(file),
-                List.of(new AuditCount("a", 0, "s", "s", end - start)),
+                List.of(new AuditCount("a", 0, 600_000, "s", "s", end - start, start, end)),
                 "",
                 List.of());
     }
@@ -52,7 +52,8 @@ class HarvestTest {
         assertThat(harvest.change().details().files())
                 .extracting(StagedFile::path)
                 .containsExactly("path0", "path10");
-        assertThat(harvest.change().details().audit()).containsExactly(new AuditCount("a", 0, "s", "s", 15));
+        assertThat(harvest.change().details().audit())
+                .containsExactly(new AuditCount("a", 0, 600_000, "s", "s", 15, 0, 15));
     }
 
     @Test

@@ -95,7 +95,8 @@ final class SimulatedJob {
                             new Staging(storage, LAYOUT.base(), LAYOUT.ledger()),
                             "/data",
                             new Parallel(1),
-                            retainedCommits),
+                            retainedCommits,
+                            (commit, details) -> {}),
                     run);
             observe("recovered", transaction.recovered());
             Transaction.Result result = transaction.commit(work.apply(transaction), runs);

@@ -78,7 +78,9 @@ class StoredFormatsTest {
                         ".avro",
                         800,
                         9));
-        assertThat(details.audit()).containsExactly(new AuditCount("clicks", 1773136800000L, "web-1", "shop", 9));
+        assertThat(details.audit())
+                .containsExactly(new AuditCount(
+                        "clicks", 1773136800000L, 1773137400000L, "web-1", "shop", 9, 1773136801000L, 1773136809000L));
     }
 
     private static StoredJson<?> format(String sample) {

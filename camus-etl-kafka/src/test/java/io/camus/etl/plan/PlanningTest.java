@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -151,7 +152,7 @@ class PlanningTest {
         "'a, cl.{1,4}', clicks, true"
     })
     void patternsMatchWholeNamesAndInternalTopicsMustBeNamed(String whitelist, String topic, boolean selected) {
-        assertThat(new TopicFilter(Type.PATTERNS.parser().apply(whitelist), List.of()).test(topic))
+        assertThat(new TopicFilter(Type.PATTERNS.parser().apply(whitelist), List.of(), Optional.empty()).test(topic))
                 .isEqualTo(selected);
     }
 }
