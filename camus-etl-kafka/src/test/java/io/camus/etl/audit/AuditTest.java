@@ -12,14 +12,20 @@ import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoder;
 import com.linkedin.camus.coders.MessageEncoder;
 import com.linkedin.camus.coders.MessageEncoderException;
+import com.linkedin.camus.etl.kafka.coders.KafkaAvroMessageDecoder;
+import com.linkedin.camus.etl.kafka.coders.KafkaAvroMessageEncoder;
 import com.linkedin.camus.etl.kafka.common.AbstractMonitoringEvent;
+import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.EtlCounts;
 import com.linkedin.camus.etl.kafka.common.Source;
+import com.linkedin.camus.schemaregistry.FileSchemaRegistry;
 import io.camus.core.storage.LocalStorage;
 import io.camus.etl.Mutations;
 import io.camus.etl.TestJob;
 import io.camus.etl.kafka.KafkaClients;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.RegistrySettings;
+import io.camus.testkit.Output;
 import io.camus.testkit.fault.FaultyStorage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -213,6 +219,45 @@ class AuditTest {
                         line.formatted(topic, "web-2,shop", 1),
                         line.formatted(anonymous, "server,service", 2));
         assertThat(ids()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theDefaultMessageCanBeAvroAndIsLoadedLikeAnyOther() throws IOException {
+        job.produce(topic, 0, 3);
+        job.set("camus.message.encoder.class", KafkaAvroMessageEncoder.class.getName())
+                .set("kafka.message.coder.schema.registry.class", FileSchemaRegistry.class.getName())
+                .set(RegistrySettings.DIRECTORY.key(), job.root().resolve("schemas"))
+                .set("kafka.whitelist.topics", topic + "," + audit)
+                .set("camus.message.decoder.class." + audit, KafkaAvroMessageDecoder.class.getName())
+                .set("etl.record.writer.provider.class." + audit, AvroRecordWriterProvider.class.getName());
+        Files.createDirectories(job.root().resolve("schemas"));
+
+        assertThat(job.run().expect(0).err()).doesNotContain("not yet posted");
+        job.run().expect(0);
+
+        assertThat(Output.avroRecords(job.directory(audit)))
+                .extracting(record -> record.get("id") + " " + record.get("count"))
+                .containsExactly(ids().get(0) + " 3");
+    }
+
+    @Test
+    void aCommitThatStaysUnpublishedIsPostedOnce() throws IOException {
+        job.produce(topic, 0, 1);
+        job.run().expect(0);
+        Path hour = job.directory(topic).resolve(job.files(topic).get(0)).getParent();
+        Path aside = Files.move(hour, job.root().resolve("aside"));
+        Files.createFile(hour);
+        job.produce(topic, 0, 2);
+
+        job.run().expect(1);
+        job.run().expect(1);
+        assertThat(job.lastCommit().number()).isEqualTo(2);
+        Files.delete(hour);
+        Files.move(aside, hour);
+        job.run().expect(0);
+
+        assertThat(counts()).containsExactly(1L, 2L);
+        job.assertExactlyOnce();
     }
 
     @Test
