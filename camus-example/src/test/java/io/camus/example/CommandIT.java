@@ -31,7 +31,8 @@ class CommandIT {
             Child.Result result =
                     Child.run(Child.command(directory, Built.SCRIPT, "demo")).assertCode(0);
 
-            assertThat(result.out()).contains("hourly/", "daily/", "14,400", "exactly once");
+            assertThat(result.out()).contains("hourly/", "daily/", "14,400", "exactly once", "status.html");
+            assertThat(demo.resolve("status.html")).content().contains("page_views", "3,636 records, complete");
             assertThat(result.err()).doesNotContain("INFO", "WARN", "ERROR", "SLF4J", "building");
             assertThat(Output.avroRecords(demo.resolve("data/page_views/hourly")))
                     .hasSize(14_544);

@@ -38,6 +38,7 @@ public final class LoadTool extends CommandTool<Invocation> {
                 List.of(
                         new RunCommand(),
                         new PlanCommand(),
+                        new StatusCommand(),
                         new VerifyCommand(),
                         new OffsetsCommand(),
                         new ReplayCommand()),

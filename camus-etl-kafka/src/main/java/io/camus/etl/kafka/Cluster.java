@@ -7,6 +7,7 @@ import io.camus.core.Causes;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
+import io.camus.etl.model.Retention;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.settings.KafkaSettings;
 import java.time.Instant;
@@ -24,6 +25,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
@@ -179,6 +181,30 @@ public final class Cluster implements AutoCloseable {
                         .contains(TopicConfig.CLEANUP_POLICY_COMPACT))
                 .map(topic -> topic.getKey().name())
                 .collect(Collectors.toSet());
+    }
+
+    /** What each topic keeps. One whose configuration Kafka does not give is left out. */
+    public Map<String, Retention> retention(Set<String> topics) {
+        Map<String, CompletableFuture<Config>> answers = questions.askEach(topics, (admin, open) -> {
+            var replies = admin.describeConfigs(open.stream()
+                            .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
+                            .toList())
+                    .values();
+            return name -> requireNonNull(replies.get(new ConfigResource(ConfigResource.Type.TOPIC, name)));
+        });
+        return answers.entrySet().stream()
+                .filter(answer -> !answer.getValue().isCompletedExceptionally())
+                .collect(Collectors.toMap(Map.Entry::getKey, answer -> retentionOf(await(answer.getValue()))));
+    }
+
+    private static Retention retentionOf(Config config) {
+        return config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value().contains(TopicConfig.CLEANUP_POLICY_DELETE)
+                ? new Retention(
+                        Long.parseLong(
+                                config.get(TopicConfig.RETENTION_MS_CONFIG).value()),
+                        Long.parseLong(
+                                config.get(TopicConfig.RETENTION_BYTES_CONFIG).value()))
+                : Retention.FOREVER;
     }
 
     private Map<String, CompletableFuture<TopicDescription>> describe(Collection<String> names) {

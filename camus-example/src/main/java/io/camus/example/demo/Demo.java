@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
@@ -111,6 +112,10 @@ public final class Demo {
             System.out.print(shown(directory.resolve("data")) + "/\n" + Tree.of(directory.resolve("data")));
             step("8. Reading the files back, and comparing them with what was produced");
             compare(traffic);
+            Path page = directory.resolve("status.html");
+            step("9. How the job stands: camus status -P " + shown(settings) + " --html " + shown(page));
+            run(new LoadTool(), "status", "--html", page.toString());
+            System.out.println("\nOpen " + shown(page) + " in a browser for the status page.");
         }
         System.out.println("The files stay in " + shown(directory) + ". To load your own topics, start from "
                 + "the camus.properties there.");
@@ -135,8 +140,9 @@ public final class Demo {
                 records.get(first));
     }
 
-    private void run(CommandTool<?> tool, String command) {
-        int code = tool.run(new String[] {command, "-P", settings.toString()});
+    private void run(CommandTool<?> tool, String command, String... options) {
+        int code = tool.run(Stream.concat(Stream.of(command, "-P", settings.toString()), Stream.of(options))
+                .toArray(String[]::new));
         if (code != ExitCode.OK.status()) {
             throw CamusException.failed(
                     "The demo stops here: camus " + command + " ended with exit code " + code + ".");

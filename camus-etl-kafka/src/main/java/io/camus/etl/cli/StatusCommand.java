@@ -1,0 +1,146 @@
+package io.camus.etl.cli;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ExitCode;
+import io.camus.core.cli.Command;
+import io.camus.core.cli.Console;
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.kafka.FirstRecords;
+import io.camus.etl.legacy.Executions;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.plan.Setup;
+import io.camus.etl.quarantine.QuarantineFile;
+import io.camus.etl.settings.OutputSettings;
+import io.camus.etl.status.Backlog;
+import io.camus.etl.status.Status;
+import io.camus.etl.status.StatusPage;
+import io.camus.etl.status.StatusText;
+import io.camus.etl.status.Survey;
+import io.camus.etl.verify.History;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.commons.cli.Option;
+import org.apache.kafka.common.KafkaException;
+
+/** Tells how the job stands. It takes no lock, and works without Kafka too. */
+final class StatusCommand implements Command<Invocation> {
+    @Override
+    public String name() {
+        return "status";
+    }
+
+    @Override
+    public String summary() {
+        return "show lag, complete hours and trouble, by topic";
+    }
+
+    @Override
+    public String help() {
+        return """
+                Usage: camus status -P FILE [OPTIONS]
+
+                Shows for each topic its lag, how far it is complete, the danger from retention, its quarantine,
+                gaps and late records; then the last runs. Changes nothing. If Kafka can't be reached, it shows
+                what the ledger knows, and exits 1.
+
+                  --topic TOPIC   only this topic
+                  --json          print the result as JSON
+                  --html FILE     also write a page with plots to this local file
+                """;
+    }
+
+    @Override
+    public List<Option> options() {
+        return List.of(Command.valued("topic"), Command.flag("json"), Command.valued("html"));
+    }
+
+    @Override
+    public ExitCode run(Invocation invocation) throws IOException {
+        Console console = invocation.console();
+        Optional<String> html = invocation.arguments().value("html");
+        Optional<PageFile> page = html.isPresent() ? Optional.of(PageFile.of(html.get())) : Optional.empty();
+        Optional<String> only = invocation.arguments().value("topic");
+        Predicate<String> wanted = Setup.filter(invocation.conf())
+                .and(topic -> only.map(topic::equals).orElse(true));
+        ZoneId zone =
+                OutputSettings.TIME_ZONE.from(invocation.conf()).toTimeZone().toZoneId();
+
+        Status status = survey(invocation, wanted)
+                .status(
+                        invocation.layout().destination().toUri().getPath(),
+                        wanted,
+                        invocation.clock().instant().atZone(zone));
+        if (only.isPresent() && status.topics().isEmpty() && status.problems().isEmpty()) {
+            throw CamusException.usage(
+                    "--topic " + only.get() + ": this job has no such topic. Leave the option out to see them all.");
+        }
+        status.problems().forEach(console::error);
+        if (invocation.arguments().has("json")) {
+            console.json(status);
+        } else {
+            console.result(StatusText.of(status, zone));
+        }
+        if (page.isPresent()) {
+            page.get().write(StatusPage.of(status, zone));
+        }
+        return status.problems().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static Survey survey(Invocation invocation, Predicate<String> wanted) throws IOException {
+        Commit last = invocation.last();
+        History history = last.number() == 0 ? new History(List.of(), List.of()) : History.read(invocation.ledger());
+        // A run may have committed in between.
+        for (History.Entry entry : history.entries()) {
+            last = entry.commit().number() > last.number() ? entry.commit() : last;
+        }
+        if (new Executions(invocation.storage(), invocation.layout(), invocation.conf())
+                .after(last)
+                .newest()
+                .isPresent()) {
+            invocation
+                    .console()
+                    .note("The original Camus has offsets that are not in the ledger yet, so lag is too high.");
+        }
+        Set<Long> published = invocation.ledger().commits().publishedNumbers();
+        Map<String, Long> quarantined =
+                QuarantineFile.list(invocation.storage(), invocation.layout().quarantine(), wanted).stream()
+                        .collect(
+                                Collectors.toMap(file -> file.partition().topic(), QuarantineFile::records, Long::sum));
+        List<String> problems = new ArrayList<>(history.problems());
+        Optional<Backlog> backlog = backlog(invocation, last, wanted, problems);
+        return new Survey(last, history.entries(), published, quarantined, backlog, problems);
+    }
+
+    private static Optional<Backlog> backlog(
+            Invocation invocation, Commit last, Predicate<String> wanted, List<String> problems) {
+        try (Cluster cluster = invocation.cluster()) {
+            Snapshot snapshot = cluster.snapshot(wanted);
+            Setup.requireSameCluster(last, snapshot, invocation.conf());
+            Map<PartitionId, Long> oldest = Map.of();
+            try {
+                oldest = FirstRecords.times(
+                        Backlog.firstOffsets(last, snapshot), snapshot, invocation.conf(), invocation.cancelled());
+            } catch (KafkaException e) {
+                problems.add("The age of the waiting records is unknown, as they can't be read: " + Causes.describe(e));
+            }
+            return Optional.of(new Backlog(
+                    last, snapshot, oldest, cluster.retention(snapshot.topics().keySet())));
+        } catch (CamusException e) {
+            if (invocation.cancelled().getAsBoolean()) {
+                throw e;
+            }
+            problems.add(String.valueOf(e.getMessage()).replace(" Nothing was loaded.", ""));
+            return Optional.empty();
+        }
+    }
+}
