@@ -10,6 +10,7 @@ import io.camus.etl.plan.TopicFilter;
 import io.camus.etl.settings.AuditSettings;
 import io.camus.etl.settings.KafkaSettings;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
 /** What follows from the ledger, and may lag behind it: audit messages and a consumer group's offsets. */
@@ -26,19 +27,18 @@ final class Followers {
     }
 
     /** Brings them up to date. A failure is a warning. */
-    static void catchUp(Invocation invocation, Transaction.Result result) {
+    static void catchUp(Invocation invocation, Transaction.Result result, Consumer<String> warnings) {
         Configuration conf = invocation.conf();
         Commit commit = result.commit();
         Optional<String> group = AuditSettings.CONSUMER_GROUP.from(conf);
         if (group.isPresent()) {
-            new GroupMirror(group.get(), conf, invocation.cancelled())
-                    .copy(commit, Setup.filter(conf), invocation.console()::warning);
+            new GroupMirror(group.get(), conf, invocation.cancelled()).copy(commit, Setup.filter(conf), warnings);
         }
         if (AuditSettings.POST.from(conf)) {
             warnIfLeftOut(invocation, commit);
             // Each run publishes an unfinished newest commit again, and so would put its counts back in the outbox.
             long settled = result.publication().isComplete() ? commit.number() : commit.number() - 1;
-            new Audit(invocation.storage(), invocation.layout(), conf, invocation.console()::warning)
+            new Audit(invocation.storage(), invocation.layout(), conf, warnings)
                     .postThrough(settled, invocation.cancelled());
         }
     }

@@ -8,6 +8,7 @@ import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
 import io.camus.etl.commit.Transaction;
+import io.camus.etl.complete.Completion;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
@@ -142,7 +143,10 @@ final class ReplayCommand implements Command<Invocation> {
             try (Workspace workspace = invocation.workspace(transaction)) {
                 replay = new Replay(
                         invocation.storage(), workspace, mode, (record, rejection) -> chosen.test(rejection));
-                result = invocation.commit(transaction, replay.stage(transaction.base(), files));
+                Completion completion = new Completion(
+                        invocation.storage(), invocation.layout(), invocation.conf(), invocation.console()::warning);
+                Commit base = transaction.base();
+                result = invocation.commit(transaction, completion.afterReplay(base, replay.stage(base, files)));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw CamusException.failed(

@@ -150,7 +150,7 @@ final class RunCommand implements Command<Invocation> {
         Plan plan = setup.plan().without(changed, transaction.base());
         Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
         Tolerance tolerance = Tolerance.of(conf);
-        Change change = new Completion(invocation.storage(), invocation.layout(), conf, console::warning)
+        Change change = new Completion(invocation.storage(), invocation.layout(), conf, monitor::warn)
                 .apply(
                         transaction.base(),
                         harvest.change(),
@@ -161,11 +161,13 @@ final class RunCommand implements Command<Invocation> {
         monitor.committed(result, setup.snapshot());
         reporting.finished("commit");
         reporting.report(pull.job(), conf, console);
-        Followers.catchUp(invocation, result);
+        Followers.catchUp(invocation, result, monitor::warn);
+        Findings.heldMarkers(transaction.base(), result.commit(), setup.snapshot())
+                .forEach(monitor::warn);
 
         plan.topics().forEach((name, topic) -> {
             if (topic.missing() && !topic.equals(transaction.base().topics().get(name))) {
-                console.warning(
+                monitor.warn(
                         "Topic " + name
                                 + " is gone from Kafka, or hidden from this user. Whatever it got since the last run is not loaded. Its offsets are kept.");
             }

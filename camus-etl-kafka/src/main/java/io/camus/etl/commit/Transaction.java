@@ -10,6 +10,7 @@ import io.camus.core.storage.Parallel;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.Completeness;
 import io.camus.etl.model.Details;
 import io.camus.etl.model.Jump;
 import io.camus.etl.model.StagedFile;
@@ -21,6 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
@@ -135,8 +139,15 @@ public final class Transaction {
         long number = base.number() + 1;
         List<StagedFile> carried =
                 recovered.stuck().stream().map(Publication.Stuck::file).toList();
+        SortedMap<String, Completeness> complete = withholding(change.complete().orElse(base.complete()));
+        Set<String> withheld = complete.values().stream()
+                .flatMap(topic -> topic.withheld().stream())
+                .collect(Collectors.toSet());
+        List<StagedFile> added = own.files().stream()
+                .filter(file -> file.kind() != StagedFile.Kind.MARKER || !withheld.contains(file.directory()))
+                .toList();
         List<StagedFile> files = new Names(store.storage(), store.parallel())
-                .settle(Stream.concat(carried.stream(), own.files().stream()).toList(), number);
+                .settle(Stream.concat(carried.stream(), added.stream()).toList(), number);
         // A carried file whose name is taken waits for good, unless a commit gives it another.
         if (idle
                 && files.equals(carried)
@@ -159,7 +170,7 @@ public final class Transaction {
                 store.destination(),
                 change.camusExecution().orElse(base.camusExecution()),
                 change.topics(),
-                change.complete().orElse(base.complete()),
+                complete,
                 gaps(own.jumps(), now),
                 staging);
         Details details = new Details(own.jumps(), own.ranges(), files, own.audit(), own.lag());
@@ -202,6 +213,16 @@ public final class Transaction {
             // The run that won the number carries them.
             return Optional.empty();
         }
+    }
+
+    /** A lost file's period may still be open, so its directory is remembered for the commits to come. */
+    private SortedMap<String, Completeness> withholding(SortedMap<String, Completeness> before) {
+        SortedMap<String, Completeness> complete = new TreeMap<>(before);
+        recovered.unaccounted().stream()
+                .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                .forEach(file -> complete.computeIfPresent(
+                        file.partition().topic(), (name, topic) -> topic.withholding(file.directory())));
+        return complete;
     }
 
     private List<Jump> gaps(List<Jump> jumps, long now) {

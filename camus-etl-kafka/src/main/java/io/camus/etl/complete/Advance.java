@@ -57,15 +57,8 @@ public record Advance(Completeness state, SortedSet<String> complete) {
             targets.remove(1);
         }
 
-        // Data from before the first day, in periods that no run will pass through.
         Set<String> unmarked = new TreeSet<>(before.unmarked());
-        seen.audit().stream()
-                .mapToLong(AuditCount::start)
-                .distinct()
-                .filter(start -> start < before.since())
-                .forEach(start -> periods.between(start, Math.min(before.since(), start + seen.auditBucket())).stream()
-                        .filter(seen.written()::contains)
-                        .forEach(unmarked::add));
+        unmarked.addAll(olderThan(before.since(), seen.audit(), seen.auditBucket(), seen.written(), periods));
         SortedSet<String> complete = new TreeSet<>();
         if (through > 0 && seen.suspect().isEmpty()) {
             complete.addAll(unmarked);
@@ -81,8 +74,25 @@ public record Advance(Completeness state, SortedSet<String> complete) {
                 .sum();
         return new Advance(
                 new Completeness(
-                        through, before.since(), targets, List.copyOf(unmarked), seen.suspect(), before.late() + late),
+                        through,
+                        before.since(),
+                        targets,
+                        List.copyOf(unmarked),
+                        before.withheld(),
+                        seen.suspect(),
+                        before.late() + late),
                 complete);
+    }
+
+    /** Those of the written directories that lie before {@code since}, in periods that no run will pass through. */
+    static List<String> olderThan(
+            long since, List<AuditCount> audit, long bucket, Set<String> written, Periods periods) {
+        return audit.stream()
+                .map(AuditCount::start)
+                .distinct()
+                .flatMap(start -> periods.between(start, Math.min(since, start + bucket)).stream())
+                .filter(written::contains)
+                .toList();
     }
 
     private static List<Completeness.Target> targets(Completeness before, Seen seen, long ripe) {

@@ -33,7 +33,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
@@ -93,10 +92,7 @@ public final class Completion {
                     topic.getValue(),
                     positions,
                     restarted.contains(name),
-                    ownFiles.stream()
-                            .filter(file -> file.kind() == StagedFile.Kind.DATA)
-                            .map(file -> new Path(file.path()).getParent().toString())
-                            .collect(Collectors.toSet()),
+                    written(ownFiles),
                     audit.getOrDefault(name, List.of()),
                     ReportSettings.AUDIT_BUCKET.from(conf).toMillis(),
                     suspect(
@@ -106,8 +102,7 @@ public final class Completion {
             try {
                 complete.put(name, advance(name, own, saved, seen, all));
             } catch (RuntimeException | LinkageError e) {
-                warnings.accept(
-                        "Topic " + name + " gets no new markers, as its partitioner failed: " + Causes.describe(e));
+                partitionerFailed(name, e);
             }
         }
         return new Change(
@@ -117,6 +112,47 @@ public final class Completion {
                 new Details(details.jumps(), details.ranges(), all, details.audit(), lag),
                 change.camusExecution(),
                 Optional.of(complete));
+    }
+
+    /** Notes the directories of a replay that are too old for any run to pass through, so that the next run marks them. */
+    public Change afterReplay(Commit base, Change change) {
+        Details details = change.details();
+        Set<String> written = written(details.files());
+        long bucket = ReportSettings.AUDIT_BUCKET.from(conf).toMillis();
+        SortedMap<String, Completeness> complete = new TreeMap<>(base.complete());
+        details.audit().stream()
+                .collect(Collectors.groupingBy(AuditCount::topic))
+                .forEach((name, audit) -> {
+                    try {
+                        TimeDirectories.of(name, context(LoadCatalog.CATALOG.forTopic(conf, name)), layout)
+                                .map(Periods::new)
+                                .ifPresent(periods -> complete.computeIfPresent(
+                                        name,
+                                        (topic, saved) -> saved.withUnmarked(
+                                                Advance.olderThan(saved.since(), audit, bucket, written, periods))));
+                    } catch (RuntimeException | LinkageError e) {
+                        partitionerFailed(name, e);
+                    }
+                });
+        return new Change(
+                change.kind(),
+                change.clusterId(),
+                change.topics(),
+                details,
+                change.camusExecution(),
+                Optional.of(complete));
+    }
+
+    private void partitionerFailed(String topic, Throwable failure) {
+        warnings.accept(
+                "Topic " + topic + " gets no new markers, as its partitioner failed: " + Causes.describe(failure));
+    }
+
+    private static Set<String> written(List<StagedFile> files) {
+        return files.stream()
+                .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                .map(StagedFile::directory)
+                .collect(Collectors.toSet());
     }
 
     private Completeness advance(

@@ -36,4 +36,9 @@ public record StagedFile(
         String renamed = path.substring(0, path.length() - extension.length()) + suffix + extension;
         return new StagedFile(kind, partition, firstOffset, endOffset, staged, renamed, extension, size, records);
     }
+
+    /** The directory that it is published into. */
+    public String directory() {
+        return path.substring(0, path.lastIndexOf('/'));
+    }
 }

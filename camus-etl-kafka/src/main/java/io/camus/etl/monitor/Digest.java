@@ -22,6 +22,7 @@ record Digest(Outcome outcome, List<Finding> findings) {
         outcome.attention().stream()
                 .filter(line -> !outcome.gaps().contains(line))
                 .forEach(line -> findings.add(new Finding("attention", line)));
+        outcome.warnings().forEach(line -> findings.add(new Finding("warning", line)));
         if (MonitorSettings.ON_FALLING_BEHIND.from(conf)) {
             outcome.behind().forEach(topic -> findings.add(new Finding("behind", topic.describe())));
         }

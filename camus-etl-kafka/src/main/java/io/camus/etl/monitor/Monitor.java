@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -27,6 +28,7 @@ public final class Monitor {
     private final Clock clock;
     private final String run;
     private final BooleanSupplier cancelled;
+    private final List<String> warnings = new ArrayList<>();
     private List<String> gaps = List.of();
     private List<Behind> behind = List.of();
 
@@ -51,6 +53,12 @@ public final class Monitor {
     public void committed(Transaction.Result result, Snapshot snapshot) {
         gaps = Findings.gaps(result.details().jumps());
         behind = Behind.after(result.commit(), snapshot);
+    }
+
+    /** Prints a warning, and keeps it for the digest. */
+    public void warn(String warning) {
+        console.warning(warning);
+        warnings.add(warning);
     }
 
     /** Returns or throws what {@code work} does. A run that gave way to another, or was stopped, sends nothing. */
@@ -92,7 +100,8 @@ public final class Monitor {
                 failures,
                 attention,
                 gaps,
-                behind);
+                behind,
+                List.copyOf(warnings));
     }
 
     private void tell(Outcome outcome) {

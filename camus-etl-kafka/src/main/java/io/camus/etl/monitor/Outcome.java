@@ -11,6 +11,7 @@ import java.util.List;
  *
  * @param topics empty if an exception ended it
  * @param gaps in words
+ * @param warnings what harms no data, but leaves others waiting
  */
 record Outcome(
         String job,
@@ -22,4 +23,5 @@ record Outcome(
         List<String> failures,
         List<String> attention,
         List<String> gaps,
-        List<Behind> behind) {}
+        List<Behind> behind,
+        List<String> warnings) {}

@@ -35,7 +35,7 @@ public final class Publisher {
         this.parallel = parallel;
     }
 
-    /** Moves the files, and then creates the markers of each topic whose files are all in place. */
+    /** Moves the files, and then creates the markers: of no topic with a stuck file, and no directory that lost one. */
     public Publication publish(List<StagedFile> files) throws IOException {
         Publication moved = moveAll(files.stream()
                 .filter(file -> file.kind() != StagedFile.Kind.MARKER)
@@ -43,12 +43,10 @@ public final class Publisher {
         Set<String> waiting = moved.stuck().stream()
                 .map(stuck -> stuck.file().partition().topic())
                 .collect(Collectors.toSet());
-        Set<String> incomplete = moved.unaccounted().stream()
-                .map(file -> file.partition().topic())
-                .collect(Collectors.toSet());
+        Set<String> incomplete =
+                moved.unaccounted().stream().map(StagedFile::directory).collect(Collectors.toSet());
         List<StagedFile> markers = files.stream()
-                .filter(file -> file.kind() == StagedFile.Kind.MARKER
-                        && !incomplete.contains(file.partition().topic()))
+                .filter(file -> file.kind() == StagedFile.Kind.MARKER && !incomplete.contains(file.directory()))
                 .toList();
         List<Publication.Stuck> stuck = new ArrayList<>(moved.stuck());
         parallel.map(

@@ -1,8 +1,10 @@
 package io.camus.etl.report;
 
 import io.camus.core.cli.Table;
+import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Jump;
+import io.camus.etl.model.Snapshot;
 import io.camus.etl.publish.Publication;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Puts holds, gaps and missing files into words. */
 public final class Findings {
@@ -32,6 +35,18 @@ public final class Findings {
                     .formatted(hold.topic(), which, hold.reason().replaceFirst("\\.$", "")));
         });
         return lines;
+    }
+
+    /** The topics whose markers still wait for the quarantine of an earlier run. */
+    public static List<String> heldMarkers(Commit before, Commit after, Snapshot snapshot) {
+        return snapshot.topics().keySet().stream()
+                .filter(topic -> Stream.of(before, after)
+                        .map(commit -> commit.complete().get(topic))
+                        .allMatch(complete -> complete != null && complete.isHeldByQuarantine()))
+                .map(
+                        topic -> "Topic " + topic
+                                + ": no further hour is complete until its quarantine is replayed or accepted. See: camus replay show")
+                .toList();
     }
 
     public static List<String> gaps(List<Jump> jumps) {

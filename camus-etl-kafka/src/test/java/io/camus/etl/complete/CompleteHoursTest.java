@@ -156,6 +156,42 @@ class CompleteHoursTest {
     }
 
     @Test
+    void anHourThatLostAFileIsNeverMarkedAndTheOthersAre() throws IOException {
+        produce(ago(6), ago(4));
+        Path obstacle = job.directory(topic);
+        Files.createDirectories(obstacle.getParent());
+        Files.createFile(obstacle);
+        runAt(5).expect(1);
+        try (Stream<Path> files = Files.walk(job.root())) {
+            for (Path staged : files.filter(file -> file.toString().contains("0-staging-") && Files.isRegularFile(file))
+                    .toList()) {
+                Files.delete(staged);
+            }
+        }
+        Files.delete(obstacle);
+        assertThat(runAt(5).expect(3).err()).contains("unaccounted");
+
+        runAt(2).expect(0);
+
+        assertThat(isMarked(ago(4))).as("open when its file was lost").isFalse();
+        assertThat(isMarked(ago(6))).isFalse();
+        assertThat(Stream.of(ago(7), ago(5), ago(3))).allMatch(this::isMarked);
+    }
+
+    @Test
+    void anOldHourThatOnlyAReplayFillsIsMarked() {
+        job.set("camus.message.timestamp.field", "at");
+        job.send(topic, 0, "{\"at\":\"10.03.2026 10:30\"}".getBytes(UTF_8));
+        runAt(5).expect(3);
+        job.run("replay", "run", "-Dcamus.message.timestamp.format=dd.MM.yyyy HH:mm")
+                .expect(0);
+
+        runAt(5).expect(0);
+
+        assertThat(isMarked(TestJob.TEN_O_CLOCK)).isTrue();
+    }
+
+    @Test
     void aMarkerWaitsForFilesThatCannotBePublishedAndHasTheNameThatIsSet() throws IOException {
         job.set("camus.marker.name", "_IMPORTED").set("etl.partitioner.class", HourlyPartitioner.class.getName());
         produce(TestJob.TEN_O_CLOCK);

@@ -183,6 +183,35 @@ class MonitorTest {
     }
 
     @Test
+    void auditCountsThatAreNotPostedAreInTheDigestUntilTheyAre() throws IOException {
+        String audit = job.name("audit");
+        Servers.KAFKA.createTopic(audit, 1, Map.of("cleanup.policy", "compact"));
+        job.set("etl.run.tracking.post", true).set("camus.audit.topic", audit).produce(topic, 0, 3);
+        job.run("run").expect(0);
+
+        JsonNode digest = onlyDigest();
+        assertThat(digest.findValuesAsText("kind")).containsExactly("warning");
+        assertThat(digest.get("text").asText()).contains("not yet posted to " + audit);
+
+        job.set("camus.audit.topic", job.topic("counts", 1)).run("run").expect(0);
+        assertThat(hook.posts).isEmpty();
+    }
+
+    @Test
+    void markersThatAQuarantineHoldsAreInEveryDigestUntilItIsAccepted() {
+        job.send(topic, 0, "not JSON".getBytes(UTF_8));
+        job.run("run").expect(3);
+        assertThat(onlyDigest().findValuesAsText("kind")).doesNotContain("warning");
+
+        job.run("run").expect(0);
+        assertThat(onlyDigest().get("text").asText()).contains("no further hour is complete");
+
+        job.run("replay", "accept", "--yes").expect(0);
+        job.run("run").expect(0);
+        assertThat(hook.posts).isEmpty();
+    }
+
+    @Test
     void aTopicLeftInTheOldestQuarterOfItsLogIsFallingBehind() throws IOException {
         String slow = job.name("slow");
         Servers.KAFKA.createTopic(slow, 1, Map.of("retention.ms", "-1"));

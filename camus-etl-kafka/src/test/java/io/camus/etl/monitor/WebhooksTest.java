@@ -41,6 +41,7 @@ class WebhooksTest {
                         failures,
                         List.of(),
                         List.of(),
+                        List.of(),
                         List.of()),
                 new Configuration(false));
     }

@@ -68,7 +68,14 @@ class StatusPageTest {
                 long through = stuck ? END - 260 * MINUTE : (time - 10 * MINUTE) / HOUR * HOUR;
                 complete.put(
                         topic,
-                        new Completeness(through, 0, List.of(), List.of(), Map.of(), topic.equals("orders") ? 41 : 0));
+                        new Completeness(
+                                through,
+                                0,
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                Map.of(),
+                                topic.equals("orders") ? 41 : 0));
             }
             entries.add(new History.Entry(
                     new Commit(
