@@ -89,6 +89,27 @@ public final class EmbeddedKafka implements AutoCloseable {
         return start(clusterId, own);
     }
 
+    /**
+     * Restarts the broker with one more listener, and gives its address.
+     *
+     * @param protocol such as {@code SASL_SSL}
+     */
+    public String addListener(String protocol, Map<String, String> brokerSettings) throws IOException {
+        String address;
+        try (ServerSocket port = freePort()) {
+            address = HOST + ":" + port.getLocalPort();
+        }
+        for (String key : List.of("listeners", "advertised.listeners")) {
+            settings.put(key, settings.getProperty(key) + "," + protocol + "://" + address);
+        }
+        settings.put(
+                "listener.security.protocol.map",
+                "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT," + protocol + ":" + protocol);
+        settings.putAll(brokerSettings);
+        restart();
+        return address;
+    }
+
     private boolean isController() {
         return settings.getProperty("process.roles").contains("controller");
     }

@@ -2,6 +2,7 @@ package io.camus.core.cli;
 
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
+import io.camus.core.security.Kerberos;
 import io.camus.core.settings.PropertiesFile;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -215,6 +216,9 @@ public final class Arguments {
 
     private static byte[] readFile(String name, Configuration conf) throws IOException {
         boolean isUri = name.matches("(hdfs|viewfs|file):.*");
+        if (isUri) {
+            Kerberos.login(conf);
+        }
         try (InputStream in =
                 isUri ? new Path(name).getFileSystem(conf).open(new Path(name)) : new java.io.FileInputStream(name)) {
             // FileInputStream's own readAllBytes seeks, which fails on a pipe, such as -P <(command).

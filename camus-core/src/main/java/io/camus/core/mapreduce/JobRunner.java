@@ -3,6 +3,8 @@ package io.camus.core.mapreduce;
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.cli.Console;
+import io.camus.core.security.JobSecrets;
+import io.camus.core.security.Secrets;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.Type;
 import io.camus.core.storage.Scratch;
@@ -18,16 +20,20 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ApplicationClassLoader;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** Submits a job and waits for it, the same way on YARN and on the local runner. */
@@ -81,13 +87,18 @@ public final class JobRunner {
         return sources == null || sources.length == 0 || sources[sources.length - 1].endsWith("-default.xml");
     }
 
-    /** A job whose configuration pages hide the values of {@code secretKeys}. */
-    public Job newJob(String name, List<String> secretKeys) throws IOException {
-        Job job = Job.getInstance(conf, name);
+    /** A job that has no output of Hadoop's, and no secret in its configuration. */
+    public Job newJob(String name, Secrets secrets) throws IOException {
+        // A direct copy would share its credentials with other jobs, whose tokens YARN cancels when they end.
+        Job job = Job.getInstance(new Configuration(conf), name);
+        if (conf instanceof JobConf given) {
+            job.getCredentials().addAll(given.getCredentials());
+        }
         Configuration own = job.getConfiguration();
         own.setClassLoader(conf.getClassLoader());
         prefer(own, MRJobConfig.MAP_SPECULATIVE, "false");
-        secretKeys.forEach(key -> append(own, MRJobConfig.MR_JOB_REDACTED_PROPERTIES, ",", key));
+        boolean carriesSecrets = JobSecrets.withhold(job, secrets);
+        job.setOutputFormatClass(carriesSecrets && isLocal(conf) ? AwaitCredentials.class : NullOutputFormat.class);
         if (isLocal(conf)) {
             String directory = scratch.directory().toString();
             own.setClass("fs.file.impl", PlainLocalFileSystem.class, FileSystem.class);
@@ -96,6 +107,11 @@ public final class JobRunner {
             own.set(MRConfig.LOCAL_DIR, directory + "/local");
             own.setInt(LocalJobRunner.LOCAL_MAX_MAPS, localSlots(conf));
             own.setInt("mapreduce.task.progress-report.interval", 250);
+            if (UserGroupInformation.isSecurityEnabled()) {
+                // Local tasks share the driver's login and need no tokens, yet Hadoop insists on a name to renew them.
+                own.set(MRJobConfig.JOB_NAMENODES, "file:///");
+                own.set(YarnConfiguration.RM_PRINCIPAL, "local");
+            }
         } else {
             Optional.ofNullable(conf.get(JOB_JAR))
                     .ifPresentOrElse(job::setJar, () -> job.setJarByClass(JobRunner.class));
@@ -105,6 +121,10 @@ public final class JobRunner {
             // ours.
             own.setBoolean("mapreduce.client.libjars.wildcard", false);
             append(own, MRJobConfig.JOB_TAGS, ",", tag);
+            if (job.getCredentials().numberOfTokens() > 0) {
+                // The driver was given these tokens, and still needs them to commit.
+                prefer(own, MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, "false");
+            }
             // Hadoop 3.3's application master dies on Java 17 without this.
             append(own, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, " ", "--add-opens=java.base/java.lang=ALL-UNNAMED");
         }

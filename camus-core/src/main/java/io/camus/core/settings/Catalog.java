@@ -86,6 +86,8 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
         for (String key : keys) {
             if (settings()
                     .anyMatch(setting -> key.equals(setting.key())
+                            || (setting.isSecret()
+                                    && SecretSource.secretKey(key).equals(setting.key()))
                             || (setting.isPerTopic() && key.startsWith(setting.key() + ".")))) {
                 continue;
             }

@@ -9,11 +9,15 @@ import io.camus.core.cli.Logging;
 import io.camus.core.cli.Request;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.PluginJars;
+import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Problems;
 import io.camus.etl.kafka.Brokers;
+import io.camus.etl.kafka.PassThrough;
+import io.camus.etl.registry.RegistryTls;
 import io.camus.etl.schedule.Schedule;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.RegistryLogin;
 import io.camus.etl.settings.ReportSettings;
 import java.io.File;
 import java.io.IOException;
@@ -66,7 +70,13 @@ public final class LoadTool extends CommandTool<Invocation> {
         }
         LoadCatalog.CATALOG.warnings(request.keys()).forEach(console::warning);
         Problems problems = new Problems();
+        Kerberos.login(conf);
+        LoadCatalog.SECRETS.resolve(conf, problems);
         LoadCatalog.CATALOG.validate(conf, problems);
+        PassThrough.check(conf, request.keys(), problems, console::warning);
+        problems.check(() -> RegistryLogin.of(setting -> setting.from(conf)))
+                .filter(login -> !login.tls().isEmpty())
+                .ifPresent(login -> problems.check(() -> RegistryTls.sockets(login)));
         Brokers.check(conf, problems, console::warning);
         Preflight.checkTopics(conf, problems);
         if (ReportSettings.LOG4J_FILE.from(conf) && !Logging.configureFrom(new File("log4j.xml"))) {

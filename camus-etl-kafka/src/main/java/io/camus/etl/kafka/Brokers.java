@@ -8,6 +8,7 @@ import static io.camus.etl.settings.KafkaSettings.ZOOKEEPER;
 
 import io.camus.core.CamusException;
 import io.camus.core.settings.Problems;
+import io.camus.etl.settings.ClientSettings;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -52,7 +53,7 @@ public final class Brokers {
         } else if (used.equals(ZOOKEEPER.key())) {
             List<String> found = new ZooKeeperBrokers(
                             ZooKeeperAddress.parse(ZOOKEEPER.from(conf)), TIMEOUT.from(conf), cancelled)
-                    .find();
+                    .find(ClientSettings.protocol(conf));
             conf.set(BROKERS.key(), String.join(",", found), used);
         }
         return Stream.ofNullable(conf.getPropertySources(BROKERS.key()))

@@ -9,6 +9,7 @@ import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Retention;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.settings.ClientSettings;
 import io.camus.etl.settings.KafkaSettings;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks a Kafka cluster about its topics and offsets, in a number of requests that does not grow with them. */
@@ -257,6 +259,12 @@ public final class Cluster implements AutoCloseable {
     }
 
     private CamusException unreachable(KafkaException cause) {
+        if (cause instanceof AuthenticationException) {
+            return CamusException.failed(
+                    "The login to Kafka at %s failed (%s). Nothing was loaded. Check %3$ssasl.* and %3$sssl.*."
+                            .formatted(address, Causes.describe(cause), ClientSettings.PREFIX),
+                    cause);
+        }
         return CamusException.failed(
                 "Kafka at %s can't be reached (%s). Nothing was loaded. Check %s, and that the brokers are up."
                         .formatted(address, Causes.describe(cause), addressKey),

@@ -2,6 +2,7 @@ package io.camus.etl.kafka;
 
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
+import io.camus.etl.settings.ClientSettings;
 import io.camus.etl.settings.KafkaSettings;
 import java.time.Duration;
 import java.util.HashMap;
@@ -38,14 +39,14 @@ public final class KafkaClients {
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-        settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, KafkaSettings.FETCH_BYTES.from(conf));
-        settings.put(
+        settings.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, KafkaSettings.FETCH_BYTES.from(conf));
+        settings.putIfAbsent(
                 ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
                 Math.max(MOST_FETCH_BYTES, KafkaSettings.FETCH_BYTES.from(conf)));
         // A fetch sent ahead for a finished partition must not keep the next one waiting.
-        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20);
-        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
-        settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20);
+        settings.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
+        settings.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -54,11 +55,11 @@ public final class KafkaClients {
         Map<String, Object> settings = common(conf);
         // Kafka refuses a limit for the delivery that is below that for one request.
         int request = Integer.parseInt(String.valueOf(settings.get(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG)));
-        settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Math.max(request, (int)
+        settings.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Math.max(request, (int)
                 KafkaSettings.TIMEOUT.from(conf).toMillis()));
-        settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        settings.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, 0);
         settings.put(ProducerConfig.ACKS_CONFIG, "all");
-        settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 500);
+        settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, 500);
         return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
@@ -89,6 +90,7 @@ public final class KafkaClients {
                 CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, (long) Math.min(10_000, timeout / 2));
         settings.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
         settings.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, List.of());
+        settings.putAll(ClientSettings.from(conf));
         return settings;
     }
 }

@@ -43,9 +43,9 @@ record Registration(List<Listener> listeners) {
         return new Registration(List.copyOf(listeners));
     }
 
-    Optional<String> plaintextAddress() {
+    Optional<String> address(String protocol) {
         return listeners.stream()
-                .filter(listener -> listener.protocol().equals(PLAINTEXT))
+                .filter(listener -> listener.protocol().equals(protocol))
                 .map(Listener::address)
                 .findFirst();
     }

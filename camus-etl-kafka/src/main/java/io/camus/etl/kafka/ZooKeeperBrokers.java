@@ -2,6 +2,7 @@ package io.camus.etl.kafka;
 
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
+import io.camus.etl.settings.ClientSettings;
 import io.camus.etl.settings.KafkaSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,15 +36,15 @@ final class ZooKeeperBrokers {
         this.deadline = System.nanoTime() + timeout.toNanos();
     }
 
-    /** The address of each broker that has a PLAINTEXT listener; at least one. */
-    List<String> find() {
+    /** The address of each broker that has a listener of a protocol; at least one. */
+    List<String> find(String protocol) {
         ZKClientConfig config = new ZKClientConfig();
         // Bounds only the closing, which would wait for a silent server: every other call is asynchronous.
         config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, "500");
         try {
             ZooKeeper client = new ZooKeeper(address.servers(), (int) timeout.toMillis(), event -> {}, config);
             try {
-                return plaintext(registrations(client));
+                return addresses(registrations(client), protocol);
             } finally {
                 client.close();
             }
@@ -90,12 +91,12 @@ final class ZooKeeperBrokers {
         return found;
     }
 
-    private List<String> plaintext(List<Registration> brokers) {
+    private List<String> addresses(List<Registration> brokers, String protocol) {
         if (brokers.isEmpty()) {
             throw failure("lists no live broker", "Start the brokers");
         }
         List<String> addresses = brokers.stream()
-                .flatMap(broker -> broker.plaintextAddress().stream())
+                .flatMap(broker -> broker.address(protocol).stream())
                 .toList();
         if (addresses.isEmpty()) {
             String protocols = brokers.stream()
@@ -103,7 +104,9 @@ final class ZooKeeperBrokers {
                     .map(Registration.Listener::protocol)
                     .distinct()
                     .collect(Collectors.joining(" and "));
-            throw failure("lists no broker with a PLAINTEXT listener, only " + protocols, "Give the brokers one");
+            throw failure(
+                    "lists no broker with a " + protocol + " listener, only " + protocols,
+                    "Set " + ClientSettings.PREFIX + "security.protocol to one that they have");
         }
         return addresses;
     }

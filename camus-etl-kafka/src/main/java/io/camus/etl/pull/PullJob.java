@@ -20,7 +20,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The driver's side of the pull. It trusts manifests, not the job's status. */
@@ -76,10 +75,9 @@ public final class PullJob {
     }
 
     private Job newJob(TaskFiles files, List<List<Range>> tasks) throws IOException {
-        Job job = runner.newJob(JobSettings.NAME.from(conf), LoadCatalog.CATALOG.secretKeys());
+        Job job = runner.newJob(JobSettings.NAME.from(conf), LoadCatalog.SECRETS);
         TaskInputFormat.configure(job, tasks.size());
         job.setMapperClass(PullMapper.class);
-        job.setOutputFormatClass(NullOutputFormat.class);
         job.setNumReduceTasks(0);
 
         // A task that fails must not take the others with it.

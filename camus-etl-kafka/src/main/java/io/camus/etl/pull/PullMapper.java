@@ -3,6 +3,7 @@ package io.camus.etl.pull;
 import io.camus.core.mapreduce.TaskFiles;
 import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.mapreduce.XmlSafe;
+import io.camus.core.security.JobSecrets;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Counts;
 import io.camus.etl.model.Pulled;
@@ -23,6 +24,7 @@ public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWr
         int task = TaskInputFormat.task(context);
         TaskFiles files = TaskFiles.of(conf);
         files.attempt(Integer.toString(task), context, () -> {
+            JobSecrets.restore(context);
             // An earlier attempt may have finished just before it was given up for dead.
             if (files.get(Manifest.name(task), Manifest.FORMAT).isEmpty()) {
                 Assignment assignment = files.get(Assignment.name(task), Assignment.FORMAT)

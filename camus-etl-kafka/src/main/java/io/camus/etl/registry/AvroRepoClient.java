@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.linkedin.camus.schemaregistry.SchemaDetails;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import io.camus.etl.settings.RegistryAddress;
+import io.camus.etl.settings.RegistryLogin;
 import io.camus.etl.settings.RegistrySettings;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -21,7 +22,8 @@ public final class AvroRepoClient {
     private final RegistryServers servers;
 
     public AvroRepoClient(List<RegistryAddress> addresses) {
-        servers = new RegistryServers(addresses, RegistryClient.PATIENCE, RegistrySettings.URL.key());
+        servers =
+                new RegistryServers(addresses, RegistryLogin.NONE, RegistryClient.PATIENCE, RegistrySettings.URL.key());
     }
 
     public Schema fetch(String subject, String id) {

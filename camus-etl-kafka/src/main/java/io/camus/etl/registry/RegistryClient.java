@@ -9,6 +9,7 @@ import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import io.camus.core.Causes;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.RegistryAddress;
+import io.camus.etl.settings.RegistryLogin;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.HashSet;
@@ -23,14 +24,16 @@ public final class RegistryClient {
     static final Duration PATIENCE = Duration.ofSeconds(24);
 
     private final List<RegistryAddress> addresses;
+    private final RegistryLogin login;
     private final Duration patience;
     private @Nullable RegistryServers servers;
 
-    public RegistryClient(List<RegistryAddress> addresses) {
-        this(addresses, PATIENCE);
+    public RegistryClient(List<RegistryAddress> addresses, RegistryLogin login) {
+        this(addresses, login, PATIENCE);
     }
 
-    RegistryClient(List<RegistryAddress> addresses, Duration patience) {
+    RegistryClient(List<RegistryAddress> addresses, RegistryLogin login, Duration patience) {
+        this.login = login;
         this.addresses = List.copyOf(addresses);
         this.patience = patience;
     }
@@ -83,7 +86,7 @@ public final class RegistryClient {
 
     private RegistryServers servers() {
         if (servers == null) {
-            servers = new RegistryServers(addresses, patience, DecodeSettings.REGISTRY_URL.key());
+            servers = new RegistryServers(addresses, login, patience, DecodeSettings.REGISTRY_URL.key());
         }
         return servers;
     }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import io.camus.core.Causes;
 import io.camus.etl.settings.RegistryAddress;
+import io.camus.etl.settings.RegistryLogin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,6 +25,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the servers of one registry in turn, until one answers or time is up. Not thread-safe. */
@@ -36,6 +39,8 @@ final class RegistryServers {
     private final List<RegistryAddress> addresses;
     private final Duration patience;
     private final String key;
+    private final RegistryLogin login;
+    private final Optional<SSLSocketFactory> sockets;
     private final ObjectMapper json = new ObjectMapper();
     private int current;
 
@@ -62,7 +67,9 @@ final class RegistryServers {
     }
 
     /** @param key the setting that lists the addresses */
-    RegistryServers(List<RegistryAddress> addresses, Duration patience, String key) {
+    RegistryServers(List<RegistryAddress> addresses, RegistryLogin login, Duration patience, String key) {
+        this.login = login;
+        this.sockets = RegistryTls.sockets(login);
         this.key = key;
         this.addresses = addresses;
         this.patience = patience;
@@ -127,7 +134,7 @@ final class RegistryServers {
     }
 
     /** A connection's own timeouts bound neither a name lookup nor a reply that trickles in, hence the thread. */
-    private static Reply sendWithin(RegistryAddress address, Request request, long timeoutNanos)
+    private Reply sendWithin(RegistryAddress address, Request request, long timeoutNanos)
             throws IOException, InterruptedException {
         int timeoutMillis = (int) TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + 1;
         FutureTask<Reply> exchange = new FutureTask<>(() -> send(address, request, timeoutMillis));
@@ -143,7 +150,7 @@ final class RegistryServers {
         }
     }
 
-    private static Reply send(RegistryAddress address, Request request, int timeoutMillis) throws IOException {
+    private Reply send(RegistryAddress address, Request request, int timeoutMillis) throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create(address.url() + request.path()).toURL().openConnection();
         try {
@@ -154,6 +161,10 @@ final class RegistryServers {
             connection.setRequestProperty(request.body() == null ? "Accept" : "Content-Type", request.type());
             if (address.authorization() != null) {
                 connection.setRequestProperty("Authorization", address.authorization());
+            }
+            login.headers().forEach(connection::setRequestProperty);
+            if (connection instanceof HttpsURLConnection secure) {
+                sockets.ifPresent(secure::setSSLSocketFactory);
             }
             if (request.body() != null) {
                 connection.setRequestMethod("PUT");

@@ -44,9 +44,12 @@ public final class KafkaSettings {
             "zookeeper.hosts",
             Type.TEXT,
             "",
-            "The ZooKeeper that the brokers register in, as `host:port,host:port/chroot`; the chroot is optional. Used if `kafka.brokers` and `kafka.host.url` are empty. Each broker is reached at its first PLAINTEXT listener.");
-    public static final Setting<String> CLIENT_NAME =
-            Setting.of("kafka.client.name", Type.TEXT, "camus", "The client id that the brokers see.");
+            "The ZooKeeper that the brokers register in, as `host:port,host:port/chroot`; the chroot is optional. Used if `kafka.brokers` and `kafka.host.url` are empty. Each broker is reached at its first listener of the protocol in `kafka.properties.security.protocol`, or else PLAINTEXT.");
+    public static final Setting<String> CLIENT_NAME = Setting.of(
+            "kafka.client.name",
+            Type.TEXT,
+            "camus",
+            "The client id that the brokers see. Other client settings [pass through](security.md#kafka) as `kafka.properties.<name>`.");
     public static final Setting<List<Pattern>> WHITELIST = Setting.of(
             "kafka.whitelist.topics",
             TOPIC_PATTERNS,

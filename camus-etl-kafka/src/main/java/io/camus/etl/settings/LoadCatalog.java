@@ -1,8 +1,11 @@
 package io.camus.etl.settings;
 
 import io.camus.core.mapreduce.PluginJars;
+import io.camus.core.security.Kerberos;
+import io.camus.core.security.Secrets;
 import io.camus.core.settings.Catalog;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** All settings of the load job. */
 public final class LoadCatalog {
@@ -17,7 +20,9 @@ public final class LoadCatalog {
                     JobSettings.PLUGINS,
                     PluginJars.GROUP,
                     DecodeSettings.GROUP,
+                    RegistryLogin.GROUP,
                     RegistrySettings.GROUP,
+                    Kerberos.GROUP,
                     BuiltInSettings.PLACING,
                     BuiltInSettings.REPORTERS,
                     ReportSettings.GROUP,
@@ -25,5 +30,16 @@ public final class LoadCatalog {
                     JobSettings.TASKS),
             RetiredKeys.all());
 
+    public static final Secrets SECRETS =
+            new Secrets(CATALOG, key -> key.startsWith(ClientSettings.PREFIX), LoadCatalog::isForTasks);
+
     private LoadCatalog() {}
+
+    /** Tasks get the secrets of Kafka, of the registries and of plugins. Any other that is declared stays in the driver. */
+    private static boolean isForTasks(String key) {
+        return !CATALOG.secretKeys().contains(key)
+                || Stream.of(DecodeSettings.GROUP, RegistryLogin.GROUP, RegistrySettings.GROUP)
+                        .flatMap(group -> group.settings().stream())
+                        .anyMatch(setting -> setting.key().equals(key));
+    }
 }

@@ -79,7 +79,7 @@ class BrokersTest {
             """)
     void aBrokerIsReachedAtItsPlaintextListener(String json, String address) throws IOException {
         assertThat(Registration.parse(json.replace('\'', '"').getBytes(UTF_8))
-                        .plaintextAddress()
+                        .address("PLAINTEXT")
                         .orElse(null))
                 .isEqualTo(address);
     }

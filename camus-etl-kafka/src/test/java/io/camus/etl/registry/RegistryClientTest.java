@@ -9,6 +9,7 @@ import com.linkedin.camus.coders.MessageDecoderException;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import com.sun.net.httpserver.HttpServer;
 import io.camus.etl.settings.RegistryAddress;
+import io.camus.etl.settings.RegistryLogin;
 import io.camus.testkit.EmbeddedRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,7 +38,7 @@ class RegistryClientTest {
     }
 
     private static RegistryClient client(String urls) {
-        return new RegistryClient(RegistryAddress.parseAll(urls), Duration.ofSeconds(10));
+        return new RegistryClient(RegistryAddress.parseAll(urls), RegistryLogin.NONE, Duration.ofSeconds(10));
     }
 
     @ParameterizedTest
@@ -66,7 +67,8 @@ class RegistryClientTest {
     @Test
     void givesUpOnARegistryThatHangs() {
         registry.hang();
-        RegistryClient client = new RegistryClient(RegistryAddress.parseAll(registry.url()), Duration.ofMillis(300));
+        RegistryClient client = new RegistryClient(
+                RegistryAddress.parseAll(registry.url()), RegistryLogin.NONE, Duration.ofMillis(300));
 
         assertThatThrownBy(() -> client.fetch(id))
                 .isInstanceOf(SchemaRegistryException.class)

@@ -6,6 +6,7 @@ import io.camus.core.cli.CommandTool;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Request;
 import io.camus.core.mapreduce.PluginJars;
+import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Problems;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.settings.SweepSettings;
@@ -28,6 +29,7 @@ public final class SweepTool extends CommandTool<Request> {
     @Override
     protected ExitCode execute(Command<Request> command, Request request) throws IOException {
         Configuration conf = request.conf();
+        Kerberos.login(conf);
         TopicSettings.normalize(conf);
         SweepSettings.CATALOG
                 .warnings(request.keys().stream()

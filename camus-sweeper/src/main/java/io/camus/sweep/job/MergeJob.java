@@ -4,6 +4,7 @@ import io.camus.core.cli.Console;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.TaskFiles;
 import io.camus.core.mapreduce.TaskInputFormat;
+import io.camus.core.security.Secrets;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
@@ -25,7 +26,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
 /** The driver's side of a merge. It takes one manifest for each task, and ignores the job's status. */
 public final class MergeJob implements Merger {
@@ -90,9 +90,9 @@ public final class MergeJob implements Merger {
     }
 
     private Job newJob(TaskFiles tasks, Work work, int reducers) throws IOException {
-        Job job = runner.newJob("Camus sweep of " + name, List.of("schema.registry.url"));
+        Job job =
+                runner.newJob("Camus sweep of " + name, new Secrets(SweepSettings.CATALOG, key -> false, key -> false));
         TaskInputFormat.configure(job, work.maps().size());
-        job.setOutputFormatClass(NullOutputFormat.class);
         job.setNumReduceTasks(reducers);
         job.setMapperClass(reducers == 0 ? MergeMapper.class : KeyMapper.class);
         tasks.announce(job.getConfiguration());

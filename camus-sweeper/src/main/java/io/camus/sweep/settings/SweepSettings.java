@@ -3,6 +3,7 @@ package io.camus.sweep.settings;
 import io.camus.core.Causes;
 import io.camus.core.ledger.RunLock;
 import io.camus.core.mapreduce.JobRunner;
+import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Catalog;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
@@ -204,6 +205,7 @@ public final class SweepSettings {
                     SettingGroup.of("Duplicates", KEY_FIELDS, KEY_SCHEMA, WHOLE_RECORD, MERGE_ONLY, LATEST_BY),
                     SettingGroup.of("Files", JOB_CLASS, TARGET_SIZE, MAX_FILES, FILES, DEFLATE_LEVEL),
                     SettingGroup.of("Cleaning", RETENTION_DAYS, SIMULATE, FAIL_IF_KEPT),
+                    Kerberos.GROUP,
                     SettingGroup.of(
                             "Shared with the load job",
                             LOAD_DESTINATION,

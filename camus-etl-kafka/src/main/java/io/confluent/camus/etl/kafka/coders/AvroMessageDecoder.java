@@ -10,6 +10,7 @@ import io.camus.etl.avro.CompiledSchema;
 import io.camus.etl.registry.RecentlyUsed;
 import io.camus.etl.registry.RegistryClient;
 import io.camus.etl.settings.DecodeSettings;
+import io.camus.etl.settings.RegistryLogin;
 import java.nio.ByteBuffer;
 import java.util.Properties;
 import java.util.function.Supplier;
@@ -34,12 +35,14 @@ public class AvroMessageDecoder extends MessageDecoder<byte[], GenericData.Recor
     @Override
     public void init(Properties props, String topicName) {
         super.init(props, topicName);
-        client = new RegistryClient(DecodeSettings.REGISTRY_URL
-                .from(props)
-                .orElseThrow(() -> CamusException.usage(DecodeSettings.REGISTRY_URL.key()
-                        + " is not set, and the Avro decoder needs it. Set it, such as to http://registry:8081, or set"
-                        + " camus.message.decoder.class to another decoder, such as"
-                        + " com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder.")));
+        client = new RegistryClient(
+                DecodeSettings.REGISTRY_URL
+                        .from(props)
+                        .orElseThrow(() -> CamusException.usage(DecodeSettings.REGISTRY_URL.key()
+                                + " is not set, and the Avro decoder needs it. Set it, such as to http://registry:8081, or set"
+                                + " camus.message.decoder.class to another decoder, such as"
+                                + " com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder.")),
+                RegistryLogin.of(setting -> setting.from(props)));
         records = new AvroRecords(props);
         schemas = new RecentlyUsed<>(DecodeSettings.MAX_SCHEMAS.from(props));
         refusals = new RecentlyUsed<>(MOST_REFUSED_IDS);
