@@ -97,8 +97,10 @@ public final class JobRunner {
         Configuration own = job.getConfiguration();
         own.setClassLoader(conf.getClassLoader());
         prefer(own, MRJobConfig.MAP_SPECULATIVE, "false");
-        boolean carriesSecrets = JobSecrets.withhold(job, secrets);
-        job.setOutputFormatClass(carriesSecrets && isLocal(conf) ? AwaitCredentials.class : NullOutputFormat.class);
+        job.setOutputFormatClass(NullOutputFormat.class);
+        if (JobSecrets.withhold(job, secrets) && isLocal(conf)) {
+            AwaitCredentials.hold(job);
+        }
         if (isLocal(conf)) {
             String directory = scratch.directory().toString();
             own.setClass("fs.file.impl", PlainLocalFileSystem.class, FileSystem.class);
@@ -155,6 +157,7 @@ public final class JobRunner {
                 console.note("Submitting the job to YARN.");
             }
             job.submit();
+            AwaitCredentials.release(job);
             return await(job, console);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -7,10 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
-import org.apache.hadoop.security.Credentials;
 
 /** Carries secrets to tasks in the job's credentials, so that {@code job.xml} holds none. */
 public final class JobSecrets {
@@ -51,13 +49,6 @@ public final class JobSecrets {
                 conf.set(key, new String(secret, UTF_8));
             }
         }
-    }
-
-    /** Whether a job's configuration has been given the credentials that hold its secrets. */
-    public static boolean haveArrived(JobConf conf) {
-        Credentials credentials = conf.getCredentials();
-        return credentials.getAllSecretKeys().stream()
-                .anyMatch(alias -> alias.toString().startsWith(ALIAS_PREFIX));
     }
 
     private static Text alias(String key) {
