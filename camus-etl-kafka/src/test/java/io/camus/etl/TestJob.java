@@ -53,7 +53,8 @@ public final class TestJob {
     public final Properties settings = new Properties();
     private final EmbeddedKafka kafka;
     private final Path root;
-    private final String prefix = "t" + UUID.randomUUID().toString().substring(0, 8) + "-";
+    private final List<String> recipe = new ArrayList<>();
+    private String prefix = "t" + UUID.randomUUID().toString().substring(0, 8) + "-";
     private final Map<String, List<String>> produced = new HashMap<>();
     private int ids;
 
@@ -89,6 +90,22 @@ public final class TestJob {
         settings.remove("camus.message.decoder.class");
         settings.remove("etl.record.writer.provider.class");
         return set("schema.registry.url", registry.url());
+    }
+
+    /**
+     * Runs {@code conf/recipes/<name>.properties} from now on, with this job's brokers, paths and later settings over it.
+     * Topics then have no prefix, so no two recipes may name the same one.
+     */
+    public TestJob recipe(String name) {
+        prefix = "";
+        recipe.addAll(List.of("-P", "../conf/recipes/" + name + ".properties"));
+        settings.keySet()
+                .removeAll(List.of(
+                        "kafka.whitelist.topics",
+                        "etl.default.timezone",
+                        "camus.message.decoder.class",
+                        "etl.record.writer.provider.class"));
+        return this;
     }
 
     public String name(String topic) {
@@ -151,7 +168,12 @@ public final class TestJob {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console =
                 new Console(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), Console.Style.PLAIN);
-        int status = new LoadTool(settings, console).run(args);
+        List<String> words = new ArrayList<>(List.of(args));
+        if (!recipe.isEmpty()) {
+            words.addAll(recipe);
+            settings.forEach((key, value) -> words.add("-D" + key + "=" + value));
+        }
+        int status = new LoadTool(settings, console).run(words.toArray(String[]::new));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 

@@ -82,7 +82,11 @@ class KerberosIT {
             hdfs.awaitUntil(() -> Files.exists(directory.resolve("ready")));
 
             assertThat(Child.run(camus("run")).assertCode(1).err()).contains("cannot authenticate");
-            assertThat(Child.run(as("nobody", "run")).assertCode(1).err()).contains("The Kerberos login of nobody");
+            assertThat(Child.run(as("nobody", "run", "-Dmetrics.prometheus.file=camus.prom"))
+                            .assertCode(1)
+                            .err())
+                    .contains("The Kerberos login of nobody");
+            assertThat(directory.resolve("camus.prom")).content().containsPattern("camus_run_exit_code\\S* 1");
 
             try (Child loop = Child.start(as("etl", "run", "--every", "1s"))) {
                 loop.awaitUntil(() -> !rounds(loop).isEmpty());

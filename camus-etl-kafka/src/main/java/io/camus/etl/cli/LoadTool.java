@@ -1,5 +1,6 @@
 package io.camus.etl.cli;
 
+import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.CommandTool;
@@ -13,6 +14,7 @@ import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Problems;
 import io.camus.etl.kafka.Brokers;
 import io.camus.etl.kafka.PassThrough;
+import io.camus.etl.monitor.Monitor;
 import io.camus.etl.registry.RegistryTls;
 import io.camus.etl.schedule.Schedule;
 import io.camus.etl.settings.Layout;
@@ -70,7 +72,18 @@ public final class LoadTool extends CommandTool<Invocation> {
         }
         LoadCatalog.CATALOG.warnings(request.keys()).forEach(console::warning);
         Problems problems = new Problems();
-        Kerberos.login(conf);
+        try {
+            Kerberos.login(conf);
+        } catch (CamusException e) {
+            // A KDC that is down is an outage like any other, though it strikes before the run has begun.
+            if (e.code() == ExitCode.FAILED && command instanceof RunCommand) {
+                LoadCatalog.SECRETS.resolve(conf, problems);
+                started.run();
+                new Monitor(conf, console, request.clock(), request.run(), request.cancelled())
+                        .failed(request.clock().instant(), e);
+            }
+            throw e;
+        }
         LoadCatalog.SECRETS.resolve(conf, problems);
         LoadCatalog.CATALOG.validate(conf, problems);
         PassThrough.check(conf, request.keys(), problems, console::warning);
