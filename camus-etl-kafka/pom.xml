@@ -121,6 +121,10 @@
       <artifactId>archunit-junit5</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
     <!-- Only for the schemas in its jar. -->
     <dependency>
       <groupId>org.apache.oozie</groupId>
