@@ -14,6 +14,7 @@ public final class Duck {
     private Duck() {}
 
     /** The rows of a query, each value as text or null. The arguments fill the query's {@code %s}. */
+    @SuppressWarnings("AnnotateFormatMethod") // Queries need not be constants.
     public static List<List<String>> query(String sql, Object... arguments) throws SQLException {
         Properties offline = new Properties();
         offline.setProperty("autoinstall_known_extensions", "false");

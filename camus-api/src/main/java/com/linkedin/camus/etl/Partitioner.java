@@ -12,7 +12,7 @@ public abstract class Partitioner extends Configured {
     /** Names a record's bucket. Records of one bucket share a file. Called for every record: keep it cheap. */
     public abstract String encodePartition(JobContext context, IEtlKey key);
 
-    /** A bucket's directory, relative to {@code etl.destination.path}, which it may not leave. */
+    /** A bucket's directory, relative to the topic's {@code etl.destination.path}, which it may not leave. */
     public abstract String generatePartitionedPath(JobContext context, String topic, String encodedPartition);
 
     /**

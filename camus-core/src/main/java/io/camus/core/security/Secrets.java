@@ -29,7 +29,7 @@ public record Secrets(Catalog catalog, Predicate<String> isPassedOn, Predicate<S
     private static final Pattern SECRET_NAME = Pattern.compile(
             "(.*[._-])?(password|passwd|passphrase|secret|token|(api|secret)[._-]?key|jaas\\.config|user\\.info"
                     + "|keystore\\.key|keystore\\.certificate\\.chain|truststore\\.certificates|schema\\.registry\\.url)"
-                    + "|alert\\..*\\.url",
+                    + "|(alert\\..*|camus\\.topics)\\.url",
             Pattern.CASE_INSENSITIVE);
 
     /** Hadoop reads its own keys before any code of ours runs in a container. */

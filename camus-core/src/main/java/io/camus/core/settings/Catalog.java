@@ -29,14 +29,25 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
     public void validate(Configuration conf, Problems problems) {
         settings().forEach(setting -> {
             problems.check(() -> setting.from(conf));
-            overrides(conf, setting)
-                    .forEach((topic, text) -> problems.check(() -> setting.read(setting.key() + "." + topic, text)));
+            overrides(conf, setting).forEach((topic, text) -> {
+                if (setting.isGiven(text)) {
+                    problems.check(() -> setting.read(setting.key() + "." + topic, text));
+                }
+            });
         });
     }
 
     /** Whether some topic overrides a setting. */
     public boolean isOverridden(Configuration conf, Setting<?> setting) {
         return !overrides(conf, setting).isEmpty();
+    }
+
+    /** The topics that give a setting a value of their own. */
+    public List<String> overridingTopics(Configuration conf, Setting<?> setting) {
+        return overrides(conf, setting).entrySet().stream()
+                .filter(override -> setting.isGiven(override.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     public List<String> secretKeys() {

@@ -1,5 +1,7 @@
 package io.camus.etl.cli;
 
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
 import io.camus.etl.audit.Audit;
 import io.camus.etl.audit.Outbox;
 import io.camus.etl.commit.Transaction;
@@ -32,7 +34,13 @@ final class Followers {
         Commit commit = result.commit();
         Optional<String> group = AuditSettings.CONSUMER_GROUP.from(conf);
         if (group.isPresent()) {
-            new GroupMirror(group.get(), conf, invocation.cancelled()).copy(commit, Setup.filter(conf), warnings);
+            try {
+                new GroupMirror(group.get(), conf, invocation.cancelled())
+                        .copy(commit, invocation.selection().fetchFilter(), warnings);
+            } catch (CamusException e) {
+                warnings.accept("The offsets were not copied to group " + group.get() + ". "
+                        + Causes.describe(e).replace(" Nothing was loaded.", ""));
+            }
         }
         if (AuditSettings.POST.from(conf)) {
             warnIfLeftOut(invocation, commit);

@@ -17,12 +17,16 @@ import io.camus.etl.kafka.Cluster;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.Hold;
+import io.camus.etl.plan.Selection;
+import io.camus.etl.plan.Setup;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
@@ -43,7 +47,8 @@ record Invocation(
         Scratch scratch,
         Clock clock,
         String run,
-        BooleanSupplier cancelled) {
+        BooleanSupplier cancelled,
+        Selection selection) {
     private static final int STORAGE_THREADS = 16;
 
     Storage storage() {
@@ -83,6 +88,7 @@ record Invocation(
                 ledger(),
                 new Staging(storage(), layout.base(), layout.ledger()),
                 destination,
+                layout.rootPaths(),
                 new Parallel(STORAGE_THREADS),
                 JobSettings.RETAINED_COMMITS.from(conf),
                 Followers.outbox(this));
@@ -97,6 +103,9 @@ record Invocation(
                                     layout.history(),
                                     before,
                                     JobSettings.HISTORY.key()));
+        }
+        if (!before.isEmpty() && !arguments.has("new-destination")) {
+            requireSameRoots(transaction.base());
         }
         if (!before.isEmpty()
                 && !before.equals(destination)
@@ -113,6 +122,19 @@ record Invocation(
         return transaction;
     }
 
+    /** A topic that changed its root unnoticed would have hours marked complete that hold only some of their records. */
+    private void requireSameRoots(Commit last) {
+        for (String topic : last.topics().keySet()) {
+            String before = last.roots().getOrDefault(topic, last.destination());
+            String root = layout.rootOf(topic).toUri().getPath();
+            if (!before.equals(root)) {
+                throw CamusException.usage(
+                        "Topic %s has been loaded into %s, but would now go to %s, so nothing was loaded. Correct %s.%1$s or, if that is meant, move the topic's directory there and run once with --new-destination."
+                                .formatted(topic, before, root, OutputSettings.DESTINATION.key()));
+            }
+        }
+    }
+
     /** Commits and publishes a change. */
     Transaction.Result commit(Transaction transaction, Change change) throws IOException {
         Transaction.Result result = transaction.commit(change, clock.millis());
@@ -125,6 +147,13 @@ record Invocation(
         untidy.ifPresent(reason -> console.warning(
                 "The commit is safe, but tidying up after it failed, and is left to the next run: " + reason));
         return result;
+    }
+
+    /** Plans a run that leaves the {@code held} topics alone. */
+    Setup setup(Commit last, List<Hold> held, Cluster cluster) throws IOException {
+        long now = clock.millis();
+        return Setup.of(last, held, selection.fetchFilter(), cluster, storage(), layout, conf, now)
+                .leavingSmallRanges(cluster, conf, cancelled, now);
     }
 
     Cluster cluster() {

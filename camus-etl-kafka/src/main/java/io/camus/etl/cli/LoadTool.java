@@ -15,6 +15,7 @@ import io.camus.core.settings.Problems;
 import io.camus.etl.kafka.Brokers;
 import io.camus.etl.kafka.PassThrough;
 import io.camus.etl.monitor.Monitor;
+import io.camus.etl.plan.Selection;
 import io.camus.etl.registry.RegistryTls;
 import io.camus.etl.schedule.Schedule;
 import io.camus.etl.settings.Layout;
@@ -109,7 +110,8 @@ public final class LoadTool extends CommandTool<Invocation> {
                     request.scratch(),
                     request.clock(),
                     request.run(),
-                    request.cancelled()));
+                    request.cancelled(),
+                    new Selection(conf, request.cancelled())));
         }
     }
 }

@@ -150,7 +150,7 @@ final class OffsetsSet {
         Configuration conf = invocation.conf();
         try (Cluster cluster = invocation.cluster()) {
             Snapshot snapshot = cluster.snapshot(
-                    topic.<Predicate<String>>map(name -> name::equals).orElse(Setup.filter(conf)));
+                    topic.<Predicate<String>>map(name -> name::equals).orElseGet(invocation.selection()::fetchFilter));
             if (!arguments.has("new-cluster")) {
                 Setup.requireSameCluster(last, snapshot, conf);
             }

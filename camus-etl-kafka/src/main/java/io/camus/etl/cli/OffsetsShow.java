@@ -12,7 +12,6 @@ import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.plan.Planner;
-import io.camus.etl.plan.Setup;
 import io.camus.etl.report.Findings;
 import java.io.IOException;
 import java.time.Instant;
@@ -52,8 +51,10 @@ record OffsetsShow(Invocation invocation) {
         Snapshot snapshot = new Snapshot("", Collections.emptySortedMap(), List.of());
         ExitCode code = ExitCode.OK;
         try (Cluster cluster = invocation.cluster()) {
-            snapshot = cluster.snapshot(wanted.and(
-                    Setup.filter(invocation.conf()).or(name -> last.topics().containsKey(name))));
+            snapshot = cluster.snapshot(wanted.and(invocation
+                    .selection()
+                    .fetchFilter()
+                    .or(name -> last.topics().containsKey(name))));
         } catch (CamusException e) {
             console.error(String.valueOf(e.getMessage()));
             code = e.code();

@@ -6,6 +6,7 @@ import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.etl.kafka.Cluster;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.Wait;
 import io.camus.etl.plan.Allocation;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.report.Findings;
@@ -19,7 +20,7 @@ import org.apache.hadoop.conf.Configuration;
 final class PlanCommand implements Command<Invocation> {
     record Row(int task, String topic, int partition, long from, long to, long estimatedBytes) {}
 
-    record Shown(List<Row> ranges, List<String> gaps, List<String> held) {}
+    record Shown(List<Row> ranges, List<String> gaps, List<String> held, List<Wait> waiting) {}
 
     @Override
     public String name() {
@@ -52,14 +53,7 @@ final class PlanCommand implements Command<Invocation> {
         Configuration conf = invocation.conf();
         Setup setup;
         try (Cluster cluster = invocation.cluster()) {
-            setup = Setup.of(
-                    new Takeover(invocation).effective(),
-                    List.of(),
-                    cluster,
-                    invocation.storage(),
-                    invocation.layout(),
-                    conf,
-                    invocation.clock().millis());
+            setup = invocation.setup(new Takeover(invocation).effective(), List.of(), cluster);
         }
         Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
         List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
@@ -78,7 +72,8 @@ final class PlanCommand implements Command<Invocation> {
         Shown shown = new Shown(
                 rows,
                 Findings.gaps(setup.plan().jumps()),
-                Findings.holds(setup.plan().holds()));
+                Findings.holds(setup.plan().holds()),
+                setup.waits());
         Console console = invocation.console();
         if (invocation.arguments().has("json")) {
             console.json(shown);
@@ -97,6 +92,10 @@ final class PlanCommand implements Command<Invocation> {
                     new Table.Bytes(row.estimatedBytes())));
             console.result(table.toString());
         }
+        if (!invocation.arguments().has("json")) {
+            Findings.waits(shown.waiting()).forEach(console::result);
+        }
+        Unmatched.warnings(invocation, setup.snapshot()).forEach(console::warning);
         shown.gaps().forEach(console::warning);
         shown.held().forEach(console::warning);
         return ExitCode.OK;

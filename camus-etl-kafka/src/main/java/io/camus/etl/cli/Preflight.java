@@ -10,6 +10,7 @@ import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.RegistrySettings;
+import io.camus.etl.settings.TopicSettings;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,12 +23,19 @@ import org.apache.hadoop.conf.Configuration;
 final class Preflight {
     private Preflight() {}
 
-    /** Refuses a job whose topics came from a service that is no longer asked: it would load every topic. */
+    /** Refuses a job whose topics came from a service that is not asked: it would load every topic. */
     static void checkTopics(Configuration conf, Problems problems) {
+        boolean hasList = !conf.getTrimmed(TopicSettings.LIST_URL.key(), "").isEmpty();
         if (conf.getPropsWithPrefix("eventstreamconfig.").values().stream().anyMatch(value -> !value.isBlank())
-                && conf.getTrimmed(KafkaSettings.WHITELIST.key(), "").isEmpty()) {
-            problems.add("eventstreamconfig.* has no effect, so every topic would be loaded. List the topics in "
-                    + KafkaSettings.WHITELIST.key() + ".");
+                && conf.getTrimmed(KafkaSettings.WHITELIST.key(), "").isEmpty()
+                && !hasList) {
+            problems.add(
+                    "eventstreamconfig.* has no effect, so every topic would be loaded. Give the service's URL in %s, or list the topics in %s."
+                            .formatted(TopicSettings.LIST_URL.key(), KafkaSettings.WHITELIST.key()));
+        }
+        if (!hasList && !conf.getTrimmed(TopicSettings.LIST_PATH.key(), "").isEmpty()) {
+            problems.add("%s is set, but %s is not, so no list would narrow the topics. Set both, or neither."
+                    .formatted(TopicSettings.LIST_PATH.key(), TopicSettings.LIST_URL.key()));
         }
     }
 

@@ -66,7 +66,7 @@ final class RunCommand implements Command<Invocation> {
 
                   --json          print the result as JSON
                   --new-destination
-                                  go on from the saved offsets, although etl.destination.path has changed
+                                  go on from the saved offsets, although a destination has changed
                   --every TIME    stay up and load again at this interval, such as 30s, 1m or 2h
                   --jobs DIR      run each .properties, .job or .pull file in DIR as a job of its own
                   --parallel N    with --jobs, how many jobs load at once (4)
@@ -125,14 +125,7 @@ final class RunCommand implements Command<Invocation> {
         List<Pulled> pulled;
         List<Hold> changed;
         try (Cluster cluster = invocation.cluster()) {
-            setup = Setup.of(
-                    transaction.base(),
-                    transaction.recovered().waiting(),
-                    cluster,
-                    invocation.storage(),
-                    invocation.layout(),
-                    conf,
-                    invocation.clock().millis());
+            setup = invocation.setup(transaction.base(), transaction.recovered().waiting(), cluster);
             Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
             List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
             announce(invocation, setup, tasks.size());
@@ -158,7 +151,7 @@ final class RunCommand implements Command<Invocation> {
                         began,
                         tolerance::isExceeded);
         Transaction.Result result = invocation.commit(transaction, change);
-        monitor.committed(result, setup.snapshot());
+        monitor.committed(result, setup.due());
         reporting.finished("commit");
         reporting.report(pull.job(), conf, console);
         Followers.catchUp(invocation, result, monitor::warn);
@@ -192,6 +185,8 @@ final class RunCommand implements Command<Invocation> {
         Configuration conf = invocation.conf();
         Console console = invocation.console();
         Set<String> topics = setup.snapshot().topics().keySet();
+        Unmatched.warnings(invocation, setup.snapshot()).forEach(console::warning);
+        Findings.waits(setup.waits()).forEach(console::note);
         if (topics.isEmpty() && setup.plan().holds().isEmpty()) {
             console.warning("No topic matches %s and %s, so there is nothing to load."
                     .formatted(KafkaSettings.WHITELIST.key(), KafkaSettings.BLACKLIST.key()));
@@ -217,7 +212,10 @@ final class RunCommand implements Command<Invocation> {
                                 .formatted(
                                         Table.count(offsets, "offset"),
                                         Table.count(setup.plan().ranges().size(), "partition"),
-                                        invocation.layout().forData(conf).destination(),
+                                        invocation
+                                                .layout()
+                                                .forData(conf)
+                                                .describeRoots(setup.plan().movedTopics()),
                                         Table.count(tasks, "task")));
         Map<String, List<String>> byOutput = new LinkedHashMap<>();
         Preflight.configurations(conf, topics)

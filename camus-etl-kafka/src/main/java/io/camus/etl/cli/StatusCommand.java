@@ -10,8 +10,11 @@ import io.camus.etl.kafka.FirstRecords;
 import io.camus.etl.legacy.Executions;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.Plan;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.Wait;
 import io.camus.etl.plan.Setup;
+import io.camus.etl.plan.Waiting;
 import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.status.Backlog;
@@ -70,16 +73,20 @@ final class StatusCommand implements Command<Invocation> {
         Optional<String> html = invocation.arguments().value("html");
         Optional<PageFile> page = html.isPresent() ? Optional.of(PageFile.of(html.get())) : Optional.empty();
         Optional<String> only = invocation.arguments().value("topic");
-        Predicate<String> wanted = Setup.filter(invocation.conf())
+        List<String> problems = new ArrayList<>();
+        Predicate<String> wanted = selected(invocation, problems)
                 .and(topic -> only.map(topic::equals).orElse(true));
         ZoneId zone =
                 OutputSettings.TIME_ZONE.from(invocation.conf()).toTimeZone().toZoneId();
 
-        Status status = survey(invocation, wanted)
-                .status(
+        Survey survey = survey(invocation, wanted, problems);
+        Status status = survey.status(
                         invocation.layout().destination().toUri().getPath(),
                         wanted,
-                        invocation.clock().instant().atZone(zone));
+                        invocation.clock().instant().atZone(zone))
+                .withWaiting(survey.backlog()
+                        .map(backlog -> waits(invocation, backlog))
+                        .orElse(List.of()));
         if (only.isPresent() && status.topics().isEmpty() && status.problems().isEmpty()) {
             throw CamusException.usage(
                     "--topic " + only.get() + ": this job has no such topic. Leave the option out to see them all.");
@@ -96,7 +103,28 @@ final class StatusCommand implements Command<Invocation> {
         return status.problems().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
     }
 
-    private static Survey survey(Invocation invocation, Predicate<String> wanted) throws IOException {
+    /** The job's topics or, if their service gives no list, those of them that the ledger knows. */
+    private static Predicate<String> selected(Invocation invocation, List<String> problems) throws IOException {
+        try {
+            return invocation.selection().fetchFilter();
+        } catch (CamusException e) {
+            if (invocation.cancelled().getAsBoolean()) {
+                throw e;
+            }
+            problems.add(String.valueOf(e.getMessage()).replace(" Nothing was loaded.", ""));
+            return Setup.filter(invocation.conf())
+                    .and(Set.copyOf(invocation.last().topics().keySet())::contains);
+        }
+    }
+
+    private static List<Wait> waits(Invocation invocation, Backlog backlog) {
+        long now = invocation.clock().millis();
+        Plan plan = Setup.planner(invocation.conf(), now).plan(backlog.last(), backlog.snapshot(), Map.of());
+        return new Waiting(plan, invocation.conf()).judge(backlog.oldest(), backlog.retention(), now);
+    }
+
+    private static Survey survey(Invocation invocation, Predicate<String> wanted, List<String> problems)
+            throws IOException {
         Commit last = invocation.last();
         History history = last.number() == 0 ? new History(List.of(), List.of()) : History.read(invocation.ledger());
         // A run may have committed in between.
@@ -116,7 +144,7 @@ final class StatusCommand implements Command<Invocation> {
                 QuarantineFile.list(invocation.storage(), invocation.layout().quarantine(), wanted).stream()
                         .collect(
                                 Collectors.toMap(file -> file.partition().topic(), QuarantineFile::records, Long::sum));
-        List<String> problems = new ArrayList<>(history.problems());
+        problems.addAll(history.problems());
         Optional<Backlog> backlog = backlog(invocation, last, wanted, problems);
         return new Survey(last, history.entries(), published, quarantined, backlog, problems);
     }

@@ -48,7 +48,7 @@ record Takeover(Invocation invocation) {
         String execution = unseen.finished().get();
         Import found = read(last, Optional.of(execution), execution);
         found.beyond().keySet().stream()
-                .filter(id -> Setup.filter(invocation.conf()).test(id.topic()))
+                .filter(id -> invocation.selection().fetchFilter().test(id.topic()))
                 .findFirst()
                 .ifPresent(id -> {
                     throw CamusException.failed(
@@ -71,6 +71,7 @@ record Takeover(Invocation invocation) {
                         0,
                         change.clusterId(),
                         "",
+                        Map.of(),
                         change.camusExecution().orElseThrow(),
                         change.topics(),
                         last.complete(),
@@ -121,7 +122,7 @@ record Takeover(Invocation invocation) {
             Setup.requireSameCluster(last, snapshot, invocation.conf());
             // An offset that can't be checked against its log can't be trusted.
             Findings.holds(snapshot.unavailable().stream()
-                            .filter(hold -> Setup.filter(invocation.conf()).test(hold.topic()))
+                            .filter(hold -> invocation.selection().fetchFilter().test(hold.topic()))
                             .toList())
                     .stream()
                     .findFirst()
@@ -192,7 +193,7 @@ record Takeover(Invocation invocation) {
     private Map<String, TopicState> withUnplacedTopics(Import found) {
         Map<String, TopicState> topics = new TreeMap<>();
         try (Cluster cluster = invocation.cluster()) {
-            cluster.snapshot(Setup.filter(invocation.conf()))
+            cluster.snapshot(invocation.selection().fetchFilter())
                     .topics()
                     .keySet()
                     .forEach(name -> topics.put(name, new TopicState("", new TreeMap<>())));

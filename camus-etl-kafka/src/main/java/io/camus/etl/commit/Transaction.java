@@ -20,6 +20,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -41,6 +42,7 @@ public final class Transaction {
             LoadLedger ledger,
             Staging staging,
             String destination,
+            Map<String, String> roots,
             Parallel parallel,
             int retainedCommits,
             Sequel sequel) {}
@@ -135,7 +137,8 @@ public final class Transaction {
                 && change.complete().orElse(base.complete()).equals(base.complete())
                 && (base.number() == 0
                         || (change.clusterId().equals(base.clusterId())
-                                && store.destination().equals(base.destination())));
+                                && store.destination().equals(base.destination())
+                                && store.roots().equals(base.roots())));
         long number = base.number() + 1;
         List<StagedFile> carried =
                 recovered.stuck().stream().map(Publication.Stuck::file).toList();
@@ -168,6 +171,7 @@ public final class Transaction {
                 now,
                 change.clusterId(),
                 store.destination(),
+                store.roots(),
                 change.camusExecution().orElse(base.camusExecution()),
                 change.topics(),
                 complete,

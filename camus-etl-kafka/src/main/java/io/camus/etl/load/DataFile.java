@@ -49,7 +49,7 @@ final class DataFile {
         try {
             String relative = plugins.partitioner()
                     .generatePartitionedPath(plugins.context(), Layout.cleaned(key.getTopic()), bucket);
-            this.destination = SafePaths.directory(workspace.layout(), relative);
+            this.destination = SafePaths.directory(workspace.layout().forTopic(key.getTopic()), relative);
             // Tried now, while a name that is unfit still costs one record and not the whole range.
             path(1, key.getOffset());
             workingName = plugins.partitioner()
@@ -149,7 +149,7 @@ final class DataFile {
                         count,
                         end,
                         bucket);
-        return SafePaths.file(workspace.layout(), destination, name + extension());
+        return SafePaths.file(workspace.layout().forTopic(key.getTopic()), destination, name + extension());
     }
 
     private String extension() {

@@ -28,7 +28,7 @@ public final class TimeDirectories implements LongFunction<String> {
     private TimeDirectories(Partitioner partitioner, JobContext context, Layout layout, String topic) {
         this.partitioner = partitioner;
         this.context = context;
-        this.layout = layout;
+        this.layout = layout.forTopic(topic);
         this.key = new EtlKey(topic, "0", 0);
     }
 

@@ -3,6 +3,7 @@ package io.camus.etl.model;
 import io.camus.core.ledger.Numbered;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 
@@ -12,6 +13,7 @@ import java.util.SortedMap;
  * @param time epoch milliseconds
  * @param clusterId empty if unknown
  * @param destination the path of the directory that the job loads into
+ * @param roots the paths that take its place for some topics
  * @param camusExecution the newest execution of the original Camus that it accounts for; empty if none
  * @param topics every position, also of topics that are no longer pulled
  * @param complete how far each topic is complete
@@ -26,6 +28,7 @@ public record Commit(
         long time,
         String clusterId,
         String destination,
+        Map<String, String> roots,
         String camusExecution,
         SortedMap<String, TopicState> topics,
         SortedMap<String, Completeness> complete,
@@ -41,6 +44,7 @@ public record Commit(
             0,
             "",
             "",
+            Map.of(),
             "",
             Collections.emptySortedMap(),
             Collections.emptySortedMap(),

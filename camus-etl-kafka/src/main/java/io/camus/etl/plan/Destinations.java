@@ -31,20 +31,26 @@ final class Destinations {
     }
 
     List<Hold> check(Commit last, Set<String> topics) throws IOException {
-        Map<String, List<String>> byDirectory = topics.stream().collect(Collectors.groupingBy(Layout::cleaned));
+        Map<Path, List<String>> byDirectory = topics.stream().collect(Collectors.groupingBy(this::directoryOf));
         List<Hold> holds = new ArrayList<>();
         for (String topic : topics) {
-            Path directory = new Path(layout.destination(), Layout.cleaned(topic));
-            List<String> sharing = requireNonNull(byDirectory.get(Layout.cleaned(topic)));
+            Path directory = directoryOf(topic);
+            List<String> sharing = requireNonNull(byDirectory.get(directory));
             if (sharing.size() > 1) {
                 holds.add(Hold.ofTopic(
                         topic,
-                        "topics %s would share the directory %s. Blacklist all but one, and load the others by a job with another destination"
+                        "topics %s would share the directory %s. Blacklist all but one, or give the others a root of their own with etl.destination.path.<topic>"
                                 .formatted(String.join(" and ", sharing), directory)));
             } else if (directory.equals(layout.quarantine())) {
                 holds.add(Hold.ofTopic(topic, "its directory is the quarantine. Set " + JobSettings.QUARANTINE.key()));
             } else if (!last.topics().containsKey(topic)) {
-                findLoaded(topic, directory).ifPresent(file -> {
+                Optional<Path> loaded = findLoaded(topic, directory);
+                // It may have been loaded before it got a root of its own.
+                Path common = new Path(layout.destination(), Layout.cleaned(topic));
+                if (loaded.isEmpty() && !byDirectory.containsKey(common)) {
+                    loaded = findLoaded(topic, common);
+                }
+                loaded.ifPresent(file -> {
                     if (last.number() == 0) {
                         throw CamusException.failed(
                                 "There is no ledger in %s, but topic %s has been loaded before: %s exists. Loading it from the start would repeat records, so nothing was loaded. Point %s at the job's history, or %s."
@@ -58,6 +64,10 @@ final class Destinations {
             }
         }
         return holds;
+    }
+
+    private Path directoryOf(String topic) {
+        return new Path(layout.rootOf(topic), Layout.cleaned(topic));
     }
 
     private Optional<Path> findLoaded(String topic, Path directory) throws IOException {

@@ -6,20 +6,28 @@ import io.camus.etl.kafka.Cluster;
 import io.camus.etl.kafka.Divergence;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
+import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Plan;
+import io.camus.etl.model.Range;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.Wait;
 import io.camus.etl.settings.AuditSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.TopicSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Looks at Kafka and at the destination, and plans a run from the last commit. It changes nothing. */
-public record Setup(Snapshot snapshot, Plan plan) {
+public record Setup(Snapshot snapshot, Plan plan, List<Wait> waits) {
+    /** What the settings alone select. A {@link Selection} narrows that to a service's list. */
     public static TopicFilter filter(Configuration conf) {
         return new TopicFilter(
                 KafkaSettings.WHITELIST.from(conf), KafkaSettings.BLACKLIST.from(conf), AuditSettings.ownTopic(conf));
@@ -29,13 +37,14 @@ public record Setup(Snapshot snapshot, Plan plan) {
     public static Setup of(
             Commit last,
             List<Hold> waiting,
+            Predicate<String> selected,
             Cluster cluster,
             Storage storage,
             Layout layout,
             Configuration conf,
             long now)
             throws IOException {
-        Snapshot snapshot = cluster.snapshot(filter(conf));
+        Snapshot snapshot = cluster.snapshot(selected);
         requireSameCluster(last, snapshot, conf);
         Set<String> listed = Stream.concat(
                         snapshot.topics().keySet().stream(),
@@ -46,15 +55,42 @@ public record Setup(Snapshot snapshot, Plan plan) {
                 new Destinations(storage, layout).check(last, snapshot.topics().keySet()));
         Divergence divergence = Divergence.find(Planner.suspects(last, snapshot), conf);
         snapshot = snapshot.holding(divergence.unchecked());
+        return new Setup(
+                snapshot,
+                planner(conf, now)
+                        .plan(last, snapshot, divergence.offsets())
+                        .withMissing(selected.and(name -> !listed.contains(name))),
+                List.of());
+    }
+
+    public static Planner planner(Configuration conf, long now) {
         List<String> skipped = KafkaSettings.MOVE_TO_LAST.from(conf);
-        Planner planner = new Planner(
+        return new Planner(
                 KafkaSettings.MOVE_TO_EARLIEST.from(conf) ? Planner.OnMovedLog.RECORD_GAP : Planner.OnMovedLog.HOLD,
                 topic -> skipped.contains(topic) || skipped.stream().anyMatch("all"::equalsIgnoreCase),
                 now);
-        return new Setup(
-                snapshot,
-                planner.plan(last, snapshot, divergence.offsets())
-                        .withMissing(filter(conf).and(name -> !listed.contains(name))));
+    }
+
+    /** The same setup, less the ranges that wait for more data. */
+    public Setup leavingSmallRanges(Cluster cluster, Configuration conf, BooleanSupplier cancelled, long now) {
+        if (plan.ranges().isEmpty()
+                || (TopicSettings.WAIT_BYTES.from(conf) == 0
+                        && !LoadCatalog.CATALOG.isOverridden(conf, TopicSettings.WAIT_BYTES))) {
+            return this;
+        }
+        List<Wait> found = new Waiting(plan, conf).find(snapshot, cluster, conf, cancelled, now);
+        Set<PartitionId> left = found.stream().map(Wait::partition).collect(Collectors.toSet());
+        List<Range> due = plan.ranges().stream()
+                .filter(range -> !left.contains(range.partition()))
+                .toList();
+        return new Setup(snapshot, new Plan(plan.clusterId(), plan.topics(), plan.jumps(), due, plan.holds()), found);
+    }
+
+    /** The snapshot without the partitions that wait, which are behind on purpose. */
+    public Snapshot due() {
+        return snapshot.holding(waits.stream()
+                .map(wait -> Hold.of(wait.partition(), "it waits for more data"))
+                .toList());
     }
 
     public static boolean isAnotherCluster(Commit last, Snapshot snapshot) {

@@ -4,6 +4,8 @@ import io.camus.core.ledger.StoredJson;
 import io.camus.etl.model.Range;
 import io.camus.etl.settings.Layout;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -12,7 +14,13 @@ import org.apache.hadoop.fs.Path;
  * @param oldestTime the event time, in epoch milliseconds, before which records are dropped
  */
 record Assignment(
-        List<Range> ranges, long oldestTime, String destination, String quarantine, String base, String history) {
+        List<Range> ranges,
+        long oldestTime,
+        String destination,
+        String quarantine,
+        String base,
+        String history,
+        Map<String, String> roots) {
     static final StoredJson<Assignment> FORMAT = new StoredJson<>(Assignment.class, 1);
 
     Assignment(List<Range> ranges, long oldestTime, Layout layout) {
@@ -22,7 +30,10 @@ record Assignment(
                 layout.destination().toString(),
                 layout.quarantine().toString(),
                 layout.base().toString(),
-                layout.history().toString());
+                layout.history().toString(),
+                layout.roots().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, root -> root.getValue().toString())));
     }
 
     static String name(int task) {
@@ -30,6 +41,12 @@ record Assignment(
     }
 
     Layout layout() {
-        return new Layout(new Path(destination), new Path(quarantine), new Path(base), new Path(history));
+        return new Layout(
+                new Path(destination),
+                new Path(quarantine),
+                new Path(base),
+                new Path(history),
+                roots.entrySet().stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, root -> new Path(root.getValue()))));
     }
 }

@@ -11,6 +11,7 @@ import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.TopicSettings;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,6 +84,10 @@ public final class PullJob {
         // A task that fails must not take the others with it.
         job.getConfiguration().setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 100);
         files.announce(job.getConfiguration());
+        int atOnce = JobRunner.isLocal(conf) ? Math.min(tasks.size(), JobRunner.localSlots(conf)) : tasks.size();
+        TopicSettings.MAX_BYTES_PER_SECOND
+                .from(conf)
+                .ifPresent(cap -> Throttle.share(job.getConfiguration(), cap, atOnce));
         return job;
     }
 }

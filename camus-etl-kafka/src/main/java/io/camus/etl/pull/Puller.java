@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,6 +36,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a task's ranges through one consumer, many small ones at a time. Trouble with one does not stop the others. */
 final class Puller implements Closeable {
@@ -58,6 +60,7 @@ final class Puller implements Closeable {
     private final Optional<Duration> timeLimit;
     private final LongSupplier nanos;
     private final long started;
+    private final @Nullable Throttle throttle;
     private final long totalOffsets;
     private final List<Range> waiting;
     private final Map<TopicPartition, Reading> reading = new LinkedHashMap<>();
@@ -73,6 +76,8 @@ final class Puller implements Closeable {
         this.conf = conf;
         this.nanos = nanos;
         this.started = nanos.getAsLong();
+        long share = conf.getLong(Throttle.SHARE_KEY, 0);
+        this.throttle = share > 0 ? new Throttle(share, started) : null;
         this.timeout = KafkaSettings.TIMEOUT.from(conf);
         this.eventSpan = KafkaSettings.MAX_PULL_HOURS.from(conf);
         this.timeLimit = KafkaSettings.MAX_PULL_MINUTES.from(conf);
@@ -82,12 +87,19 @@ final class Puller implements Closeable {
         this.consumer = KafkaClients.consumer(conf);
     }
 
-    /** Polls once. Returns false when there is nothing more to do. */
+    /** Polls once, or pauses briefly. Returns false when there is nothing more to do. */
     boolean step() throws InterruptedException {
         if (timeLimit.isPresent()
                 && Duration.ofNanos(nanos.getAsLong() - started).compareTo(timeLimit.get()) >= 0) {
             stop(Set.copyOf(reading.keySet()), "");
             return false;
+        }
+        Duration owed = throttle == null ? Duration.ZERO : throttle.owed(nanos.getAsLong());
+        if (!owed.isZero()) {
+            // In short steps, between which the task reports progress; and outside the poll, whose time counts against
+            // the broker.
+            TimeUnit.NANOSECONDS.sleep(Math.min(owed.toNanos(), POLL.toNanos()));
+            return true;
         }
         if (reassign || silence.compareTo(PATIENCE) > 0) {
             admit();
@@ -98,6 +110,9 @@ final class Puller implements Closeable {
         long before = nanos.getAsLong();
         ConsumerRecords<byte[], byte[]> batch = poll();
         Duration wait = Duration.ofNanos(nanos.getAsLong() - before);
+        if (throttle != null) {
+            throttle.charge(batch, before);
+        }
         silence = batch.nextOffsets().isEmpty() ? silence.plus(wait) : Duration.ZERO;
         for (TopicPartition partition : List.copyOf(reading.keySet())) {
             Reading range = reading.get(partition);

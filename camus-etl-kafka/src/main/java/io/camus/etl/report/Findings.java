@@ -5,7 +5,10 @@ import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Jump;
 import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.Wait;
 import io.camus.etl.publish.Publication;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +37,25 @@ public final class Findings {
             lines.add("Topic %s%s is held: %s. Nothing was skipped; a later run goes on from where it stopped."
                     .formatted(hold.topic(), which, hold.reason().replaceFirst("\\.$", "")));
         });
+        return lines;
+    }
+
+    /** One line for each topic with partitions that wait for more data. */
+    public static List<String> waits(List<Wait> waits) {
+        List<String> lines = new ArrayList<>();
+        waits.stream()
+                .collect(Collectors.groupingBy(
+                        wait -> wait.partition().topic(), LinkedHashMap::new, Collectors.toList()))
+                .forEach((topic, own) -> lines.add(
+                        "Topic %s waits for more data in %s (camus.wait.min.bytes), until %s at the latest. Its complete hours wait too."
+                                .formatted(
+                                        topic,
+                                        Table.count(own.size(), "partition"),
+                                        Instant.ofEpochMilli(own.stream()
+                                                        .mapToLong(Wait::until)
+                                                        .max()
+                                                        .orElseThrow())
+                                                .truncatedTo(ChronoUnit.SECONDS))));
         return lines;
     }
 

@@ -2,14 +2,30 @@ package io.camus.etl.settings;
 
 import io.camus.core.CamusException;
 import io.camus.core.settings.Setting;
+import io.camus.core.settings.Type;
 import io.camus.core.storage.Volumes;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** The job's directories, each with its scheme. */
-public record Layout(Path destination, Path quarantine, Path base, Path history) {
+/**
+ * The job's directories, each with its scheme.
+ *
+ * @param roots what takes the destination's place for the data files of some topics
+ */
+public record Layout(Path destination, Path quarantine, Path base, Path history, Map<String, Path> roots) {
+    public Layout(Path destination, Path quarantine, Path base, Path history) {
+        this(destination, quarantine, base, history, Map.of());
+    }
+
     public static Layout of(Configuration conf) {
         Path destination = qualified(OutputSettings.DESTINATION, conf);
         Path quarantine = JobSettings.QUARANTINE
@@ -17,7 +33,29 @@ public record Layout(Path destination, Path quarantine, Path base, Path history)
                 .map(path -> Volumes.qualify(JobSettings.QUARANTINE, path, conf))
                 .orElse(new Path(destination, "_quarantine"));
         return new Layout(
-                destination, quarantine, qualified(JobSettings.BASE, conf), qualified(JobSettings.HISTORY, conf));
+                destination,
+                quarantine,
+                qualified(JobSettings.BASE, conf),
+                qualified(JobSettings.HISTORY, conf),
+                roots(quarantine, conf));
+    }
+
+    private static Map<String, Path> roots(Path quarantine, Configuration conf) {
+        Map<String, Path> roots = new TreeMap<>();
+        for (String topic : LoadCatalog.CATALOG.overridingTopics(conf, OutputSettings.DESTINATION)) {
+            String key = OutputSettings.DESTINATION.key() + "." + topic;
+            if (topic.matches("(?i)topics?[._-]?sub[._-]?dir.*")) {
+                throw CamusException.usage("%s would be the destination of a topic named %s. Did you mean %s?"
+                        .formatted(key, topic, OutputSettings.SUB_DIR.key()));
+            }
+            Path root = qualified(Setting.required(key, Type.PATH, ""), conf);
+            if ((root + "/").startsWith(quarantine + "/")) {
+                throw CamusException.usage(
+                        "%s=%s lies in the quarantine. Choose another directory.".formatted(key, root));
+            }
+            roots.put(topic, root);
+        }
+        return Collections.unmodifiableMap(roots);
     }
 
     private static Path qualified(Setting<Path> setting, Configuration conf) {
@@ -31,9 +69,37 @@ public record Layout(Path destination, Path quarantine, Path base, Path history)
 
     /** The layout that data files are placed in. */
     public Layout forData(Configuration conf) {
-        return JobSettings.MOVE_DATA.from(conf)
-                ? this
-                : new Layout(new Path(destination, "_unmoved"), quarantine, base, history);
+        if (JobSettings.MOVE_DATA.from(conf)) {
+            return this;
+        }
+        Map<String, Path> unmoved = new TreeMap<>(roots);
+        unmoved.replaceAll((topic, root) -> new Path(root, "_unmoved"));
+        return new Layout(new Path(destination, "_unmoved"), quarantine, base, history, unmoved);
+    }
+
+    /** The directory that holds a topic's directory. */
+    public Path rootOf(String topic) {
+        return roots.getOrDefault(topic, destination);
+    }
+
+    /** The layout whose destination is one topic's root. */
+    public Layout forTopic(String topic) {
+        return new Layout(rootOf(topic), quarantine, base, history);
+    }
+
+    public String describeRoots(Collection<String> topics) {
+        return topics.stream()
+                .map(topic -> rootOf(topic).toString())
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(" and "));
+    }
+
+    /** The roots as a commit names them, with no scheme or host. */
+    public Map<String, String> rootPaths() {
+        Map<String, String> paths = new TreeMap<>();
+        roots.forEach((topic, root) -> paths.put(topic, root.toUri().getPath()));
+        return paths;
     }
 
     /** A topic's name as directories and file names have it. */
@@ -43,7 +109,9 @@ public record Layout(Path destination, Path quarantine, Path base, Path history)
 
     /** Refuses a layout in which publishing would have to copy. */
     public void checkRenames(Configuration conf) throws IOException {
-        for (Path target : List.of(destination, quarantine)) {
+        Set<Path> targets = new LinkedHashSet<>(List.of(destination, quarantine));
+        targets.addAll(roots.values());
+        for (Path target : targets) {
             if (!Volumes.canRename(base, target, conf)) {
                 throw CamusException.usage(
                         "%s=%s is on another volume or encryption zone than %s, so files can't be published by an atomic rename. Nothing was touched. Put both on the same one."

@@ -13,6 +13,7 @@ public final class LoadCatalog {
     public static final Catalog CATALOG = new Catalog(
             List.of(
                     KafkaSettings.GROUP,
+                    TopicSettings.GROUP,
                     OutputSettings.GROUP,
                     MarkerSettings.GROUP,
                     AuditSettings.GROUP,

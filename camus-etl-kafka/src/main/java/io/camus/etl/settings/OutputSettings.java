@@ -12,7 +12,8 @@ import org.joda.time.DateTimeZone;
 /** The settings of the built-in writers and partitioners. */
 public final class OutputSettings {
     public static final Setting<Path> DESTINATION = Setting.required(
-            "etl.destination.path", Type.PATH, "The directory that gets one directory of data files per topic.");
+                    "etl.destination.path", Type.PATH, "The directory that gets one directory of data files per topic.")
+            .perTopic();
 
     public static final Setting<String> SUB_DIR = Setting.of(
                     "etl.destination.path.topic.sub.dir",

@@ -35,7 +35,10 @@ final class RetiredKeys {
                 "Use `max.decoder.exceptions.to.print`, and the `replay` command.",
                 "etl.max.errors.to.print.from.file");
         add(keys, "Each record's schema is found by its id, whatever its subject.", "is.new.producer");
-        add(keys, "List the topics in `kafka.whitelist.topics`.", "eventstreamconfig.*");
+        add(
+                keys,
+                "Give the service's URL in `camus.topics.url`, and set `camus.topics.json.path` to `/streams/*/topics`.",
+                "eventstreamconfig.*");
         add(keys, "Use `etl.run.tracking.post`.", "post.tracking.counts.to.kafka");
         return Map.copyOf(keys);
     }

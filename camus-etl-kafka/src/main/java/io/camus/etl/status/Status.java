@@ -2,6 +2,7 @@ package io.camus.etl.status;
 
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Jump;
+import io.camus.etl.model.Wait;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problems what kept Kafka or the ledger from being read
  * @param runs the retained commits, oldest first
+ * @param waiting the partitions that a run would leave to wait for more data
  */
 public record Status(
-        long time, String destination, long commit, List<String> problems, List<Topic> topics, List<Run> runs) {
+        long time,
+        String destination,
+        long commit,
+        List<String> problems,
+        List<Topic> topics,
+        List<Run> runs,
+        List<Wait> waiting) {
+
+    public Status withWaiting(List<Wait> waits) {
+        return new Status(time, destination, commit, problems, topics, runs, waits);
+    }
+
     /**
      * A topic.
      *

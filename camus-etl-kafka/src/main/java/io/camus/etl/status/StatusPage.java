@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.mustachejava.DefaultMustacheFactory;
 import io.camus.core.cli.Table;
 import io.camus.etl.model.Commit;
+import io.camus.etl.report.Findings;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -49,6 +50,7 @@ public final class StatusPage {
         values.put("verdict", verdict(status, troubled.size()));
         values.put("problems", status.problems());
         values.put("troubled", troubled);
+        values.put("waiting", Findings.waits(status.waiting()));
         values.put("topicHeadings", Words.TOPIC_HEADINGS);
         values.put(
                 "topics",

@@ -1,6 +1,7 @@
 package io.camus.etl.status;
 
 import io.camus.core.cli.Table;
+import io.camus.etl.report.Findings;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class StatusText {
                 .flatMap(topic -> topic.concerns().stream().map(concern -> topic.topic() + ": " + concern))
                 .map(line -> line.replaceAll("\\p{Cc}", "?"))
                 .collect(Collectors.joining("\n")));
+        parts.add(String.join("\n", Findings.waits(status.waiting())));
         parts.removeIf(String::isEmpty);
         return String.join("\n\n", parts);
     }

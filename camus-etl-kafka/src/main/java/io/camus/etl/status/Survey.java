@@ -61,7 +61,8 @@ public record Survey(
                         .filter(wanted)
                         .map(name -> topic(name, past, time))
                         .toList(),
-                past.runs());
+                past.runs(),
+                List.of());
     }
 
     private Status.Topic topic(String name, Past past, long now) {

@@ -94,6 +94,7 @@ final class SimulatedJob {
                             ledger,
                             new Staging(storage, LAYOUT.base(), LAYOUT.ledger()),
                             "/data",
+                            Map.of(),
                             new Parallel(1),
                             retainedCommits,
                             (commit, details) -> {}),

@@ -53,6 +53,7 @@ class PlanningTest {
                 0,
                 "cluster",
                 "/data",
+                Map.of(),
                 "",
                 new TreeMap<>(Map.of("a", state, "absent", state)),
                 Collections.emptySortedMap(),

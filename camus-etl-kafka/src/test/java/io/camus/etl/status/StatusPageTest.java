@@ -86,6 +86,7 @@ class StatusPageTest {
                             time,
                             "",
                             "",
+                            Map.of(),
                             "",
                             topics,
                             complete,

@@ -18,6 +18,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Runs {@code sweep} or {@code clean}. */
 public final class SweepTool extends CommandTool<Request> {
+    private static final String TOPIC_ROOT = SweepSettings.LOAD_DESTINATION.key() + ".";
+
     public SweepTool(Properties given) {
         this(given, Console.system());
     }
@@ -33,11 +35,20 @@ public final class SweepTool extends CommandTool<Request> {
         TopicSettings.normalize(conf);
         SweepSettings.CATALOG
                 .warnings(request.keys().stream()
+                        .filter(key -> !key.startsWith(TOPIC_ROOT))
                         .map(TopicSettings::normalized)
                         .map(key -> key.startsWith("camus.output.schema.") ? "camus.output.schema" : key)
                         .distinct()
                         .toList())
                 .forEach(request.console()::warning);
+        request.keys().stream()
+                .filter(key -> key.startsWith(TOPIC_ROOT)
+                        && !key.startsWith(TOPIC_ROOT + "topic.sub.dir")
+                        && conf.getTrimmed(SweepSettings.SOURCE.key(), "").isEmpty())
+                .forEach(key -> request.console()
+                        .warning(key
+                                + " gives a topic a root of its own, where this run does not look. Run again with that root as "
+                                + SweepSettings.SOURCE.key() + "."));
         Problems problems = new Problems();
         SweepSettings.CATALOG.validate(conf, problems);
         boolean sameRoot = problems.check(() -> Topic.sourceRoot(conf).equals(Topic.destinationRoot(conf)))

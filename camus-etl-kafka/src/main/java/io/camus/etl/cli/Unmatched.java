@@ -1,0 +1,41 @@
+package io.camus.etl.cli;
+
+import io.camus.core.cli.Table;
+import io.camus.etl.model.Snapshot;
+import io.camus.etl.plan.Setup;
+import io.camus.etl.settings.OutputSettings;
+import io.camus.etl.settings.TopicSettings;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Points out the names, from a service or in a key, that fit no topic of the job. */
+final class Unmatched {
+    private static final int NAMES_SHOWN = 5;
+
+    private Unmatched() {}
+
+    static List<String> warnings(Invocation invocation, Snapshot snapshot) {
+        Set<String> found = new HashSet<>(snapshot.topics().keySet());
+        snapshot.unavailable().forEach(hold -> found.add(hold.topic()));
+        List<String> warnings = new ArrayList<>();
+        List<String> absent = invocation.selection().fetchList().orElse(Set.of()).stream()
+                .filter(Setup.filter(invocation.conf()).and(name -> !found.contains(name)))
+                .toList();
+        if (!absent.isEmpty()) {
+            warnings.add("%s lists %s that Kafka does not have, or hides from this user: %s%s"
+                    .formatted(
+                            TopicSettings.LIST_URL.key(),
+                            Table.count(absent.size(), "topic"),
+                            String.join(", ", absent.subList(0, Math.min(absent.size(), NAMES_SHOWN))),
+                            absent.size() > NAMES_SHOWN ? ", ..." : "."));
+        }
+        invocation.layout().roots().keySet().stream()
+                .filter(topic -> !found.contains(topic))
+                .sorted()
+                .forEach(topic -> warnings.add("%s.%s names no topic that is loaded. Spell the topic as Kafka does."
+                        .formatted(OutputSettings.DESTINATION.key(), topic)));
+        return warnings;
+    }
+}
