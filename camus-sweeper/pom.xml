@@ -44,5 +44,9 @@
       <artifactId>camus-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -53,28 +53,36 @@ class YarnIT {
     }
 
     @Test
-    void loadsZstdAvroAndAPluginsTopicAndThenOnlyWhatIsNew() throws Exception {
+    void loadsZstdAvroParquetAndAPluginsTopicAndThenOnlyWhatIsNew() throws Exception {
         Feed views = Feed.avro(kafka, registry, "yarn_views");
         Feed log = Feed.accessLog(kafka, "yarn_log");
+        Feed columns = Feed.avro(kafka, registry, "yarn_parquet");
         Path settings = Feed.settings(directory, kafka, registry, "/loads", """
                 camus.job.name=loads
-                kafka.whitelist.topics=yarn_views,yarn_log
+                kafka.whitelist.topics=yarn_views,yarn_log,yarn_parquet
                 mapred.output.compress=true
                 etl.output.codec=zstd
                 camus.message.decoder.class.yarn_log=io.camus.example.plugins.AccessLogDecoder
+                etl.record.writer.provider.class.yarn_parquet=com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider
                 """);
         ProcessBuilder run = cluster.hadoopJar(directory, "-libjars", Built.PLUGINS_JAR, "-P", settings);
         var data = new org.apache.hadoop.fs.Path("/loads/data");
 
         views.produce(150);
         log.produce(100);
+        columns.produce(100);
         Child.Result first = Child.run(run).assertCode(0);
 
         views.assertLoadedOnce(cluster.fs(), "/loads");
         log.assertLoadedOnce(cluster.fs(), "/loads");
+        columns.assertLoadedOnce(cluster.fs(), "/loads");
         assertThat(first.err()).doesNotContain("DEBUG", "INFO", "WARN", "SLF4J");
         var firstFiles = Output.files(cluster.fs(), data);
         for (var file : firstFiles) {
+            if (file.toString().contains("/yarn_parquet/")) {
+                assertThat(file.getName()).endsWith(".parquet");
+                continue;
+            }
             try (var avro = new DataFileStream<>(cluster.fs().open(file), new GenericDatumReader<>())) {
                 assertThat(avro.getMetaString("avro.codec")).isEqualTo("zstandard");
             }

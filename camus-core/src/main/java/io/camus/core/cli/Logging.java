@@ -33,8 +33,12 @@ public final class Logging {
                     new PatternLayout("%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
         } else {
             root.addAppender(new ConsoleAppender(new PatternLayout("%p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
-            for (String library :
-                    List.of("org.apache.hadoop", "org.apache.kafka", "org.apache.zookeeper", "org.apache.avro")) {
+            for (String library : List.of(
+                    "org.apache.hadoop",
+                    "org.apache.kafka",
+                    "org.apache.zookeeper",
+                    "org.apache.avro",
+                    "org.apache.parquet")) {
                 Logger.getLogger(library).setLevel(Level.OFF);
             }
         }

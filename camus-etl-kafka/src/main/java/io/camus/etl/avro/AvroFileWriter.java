@@ -4,20 +4,22 @@ import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import io.camus.core.CamusException;
 import io.camus.etl.spi.RejectedRecordException;
+import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** Writes records of one schema to one Avro container file. A record that no plugin has seen is copied as bytes. */
 @SuppressWarnings("rawtypes") // Camus's signature.
-public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
-    private final OutputStream file;
+public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile {
+    private final FSDataOutputStream file;
     private final DataFileWriter<Object> container = new DataFileWriter<>(new PluginDatumWriter());
     /** The file's schema, as the instance last seen, so that most comparisons end at identity. */
     private Schema schema;
@@ -25,11 +27,11 @@ public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
     /** Takes over the file, and closes it even if this fails. */
     public AvroFileWriter(OutputStream file, Schema schema, AvroCompression compression, int blockBytes)
             throws IOException {
-        this.file = file;
+        this.file = new FSDataOutputStream(file, null);
         this.schema = schema;
         container.setCodec(compression.codec()).setSyncInterval(blockBytes).setFlushOnEveryBlock(false);
         try {
-            container.create(schema, file);
+            container.create(schema, this.file);
         } catch (IOException | RuntimeException e) {
             IOUtils.closeStream(file);
             throw e;
@@ -51,7 +53,7 @@ public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
         String writer = record instanceof CharSequence
                 ? "com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider"
                 : "a writer of that type";
-        throw CamusException.usage("The Avro writer takes Avro records, but the decoder gives "
+        throw CamusException.usage("The configured writer takes Avro records, but the decoder gives "
                 + record.getClass().getName() + ". Set etl.record.writer.provider.class to " + writer + ".");
     }
 
@@ -69,13 +71,17 @@ public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
         try {
             container.append(wrapper.getRecord());
         } catch (DataFileWriter.AppendWriteException e) {
-            // Avro's message quotes the offending value.
-            throw new RejectedRecordException(
-                    "the record does not fit its schema " + schema.getFullName() + misfit(wrapper.getRecord()), null);
+            throw misfit(schema, wrapper.getRecord());
         }
     }
 
-    private String misfit(Object record) {
+    /** Stands in for Avro's exception, whose message quotes the offending value. */
+    static RejectedRecordException misfit(Schema schema, Object record) {
+        return new RejectedRecordException(
+                "the record does not fit its schema " + schema.getFullName() + misfitField(schema, record), null);
+    }
+
+    private static String misfitField(Schema schema, Object record) {
         try {
             return schema.getFields().stream()
                     .filter(field ->
@@ -86,6 +92,11 @@ public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
         } catch (RuntimeException | StackOverflowError e) {
             return "";
         }
+    }
+
+    @Override
+    public long size() {
+        return file.getPos();
     }
 
     @Override

@@ -11,6 +11,9 @@ import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
 import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.OutputSettings;
+import io.camus.etl.spi.BufferedFile;
+import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,12 +27,22 @@ final class DataFile {
     /** About what a built-in writer holds besides its largest record. */
     static final long BUFFER_BYTES = 512 << 10;
 
+    /** What a {@link BufferedFile} may gather however many others are open, so that its row groups are never tiny. */
+    private static final long LEAST_GATHERED_BYTES = 3 << 20;
+
+    /** Asking a writer for its size and memory costs too much to do it for each record. */
+    private static final long MEASURE_BYTES = 64 << 10;
+
+    private static final int MEASURE_RECORDS = 256;
+
     private final Workspace workspace;
     private final TopicPlugins plugins;
     private final EtlKey key;
     private final String bucket;
     private final Path destination;
     private final Path directory;
+    private final long rollBytes;
+    private final long openingBytes;
     private @Nullable RecordWriter<IEtlKey, CamusWrapper> writer;
     private @Nullable Exception failure;
     private int records;
@@ -37,6 +50,10 @@ final class DataFile {
     private long endOffset;
     private int largestRecord;
     private long lastUse;
+    private long given;
+    private long nextMeasure;
+    private long heldBytes;
+    private long spareBytes;
 
     /** Opens the file for the record that {@code key} points at. */
     DataFile(Workspace workspace, TopicPlugins plugins, EtlKey key, String bucket, CamusWrapper<?> first)
@@ -67,6 +84,10 @@ final class DataFile {
                         SafePaths.workingName(workingName),
                         first,
                         new WorkPathCommitter(directory, plugins.context()));
+        this.rollBytes = OutputSettings.ROLL_BYTES.from(plugins.context().getConfiguration());
+        this.openingBytes =
+                writer instanceof BufferedFile buffered ? LEAST_GATHERED_BYTES + buffered.fixedBytes() : BUFFER_BYTES;
+        this.heldBytes = openingBytes;
     }
 
     /** Writes the record that the key points at. */
@@ -76,13 +97,45 @@ final class DataFile {
         firstOffset = Math.min(firstOffset, key.getBeginOffset());
         endOffset = Math.max(endOffset, key.getOffset());
         lastUse = workspace.openFiles().tick();
-        if (size > largestRecord) {
-            long before = heldBytes();
-            largestRecord = size;
-            workspace.openFiles().grow(heldBytes() - before);
+        given += size;
+        if (given >= nextMeasure || size > largestRecord || records % MEASURE_RECORDS == 0) {
+            largestRecord = Math.max(largestRecord, size);
+            nextMeasure = given + Math.min(MEASURE_BYTES, rollBytes / 16);
+            if ((writer instanceof SizedFile sized ? sized.size() : given) >= rollBytes) {
+                close();
+            } else {
+                measure();
+                workspace.openFiles().keepBudget();
+            }
         }
         if (records == Integer.MAX_VALUE) {
             close();
+        }
+    }
+
+    private void measure() {
+        long heldBefore = heldBytes;
+        long spareBefore = spareBytes;
+        if (writer instanceof BufferedFile buffered) {
+            heldBytes = LEAST_GATHERED_BYTES + buffered.fixedBytes();
+            spareBytes = Math.max(0, buffered.bufferedBytes() - LEAST_GATHERED_BYTES);
+        } else {
+            // A buffer that grew for a large record stays large, and so does the one it is compressed into.
+            heldBytes = BUFFER_BYTES + 3L * largestRecord;
+        }
+        workspace.openFiles().grow(heldBytes - heldBefore, spareBytes - spareBefore);
+    }
+
+    /** Gives up the {@link #spareBytes}. Another range may ask for that, so a failure is kept for {@link #finish}. */
+    void release() {
+        if (writer instanceof BufferedFile buffered) {
+            try {
+                buffered.release();
+                measure();
+            } catch (IOException | RuntimeException e) {
+                close();
+                failure = e;
+            }
         }
     }
 
@@ -98,9 +151,19 @@ final class DataFile {
         return lastUse;
     }
 
-    /** A buffer that grew for a large record stays large, and so does the one it is compressed into. */
+    /** The memory that the file took to open. */
+    long openingBytes() {
+        return openingBytes;
+    }
+
+    /** The memory that the file has a right to while it is open. */
     long heldBytes() {
-        return BUFFER_BYTES + 3L * largestRecord;
+        return heldBytes;
+    }
+
+    /** The memory that it uses beyond that, for as long as no other needs it. */
+    long spareBytes() {
+        return spareBytes;
     }
 
     /** Another range may close this file to make room, so a failure is kept for {@link #finish}. */
@@ -121,7 +184,7 @@ final class DataFile {
     Optional<StagedFile> finish() throws IOException {
         close();
         if (failure != null) {
-            throw new IOException("Can't close the file in " + directory, failure);
+            throw new IOException("Can't write the file in " + directory, failure);
         }
         if (records == 0) {
             return Optional.empty();

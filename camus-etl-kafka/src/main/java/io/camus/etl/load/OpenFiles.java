@@ -17,6 +17,7 @@ final class OpenFiles {
     private final long budget;
     private final Set<DataFile> open = new LinkedHashSet<>();
     private long held;
+    private long spare;
     private long ticks;
 
     OpenFiles(int cap, long budget) {
@@ -33,7 +34,7 @@ final class OpenFiles {
     boolean tryMakeRoom() {
         if (isFull()) {
             open.stream()
-                    .filter(file -> file.records() >= WORTH_A_FILE && ticks - file.lastUse() >= IDLE_RECORDS)
+                    .filter(file -> file.records() >= WORTH_A_FILE && isIdle(file))
                     .findFirst()
                     .ifPresent(DataFile::close);
         }
@@ -47,8 +48,13 @@ final class OpenFiles {
         }
     }
 
+    private boolean isIdle(DataFile file) {
+        return ticks - file.lastUse() >= IDLE_RECORDS;
+    }
+
+    /** The next file is taken to be like the dearest. Were it dearer than expected, it would push another out. */
     private boolean isFull() {
-        return open.size() >= cap || (!open.isEmpty() && held + DataFile.BUFFER_BYTES > budget);
+        return open.size() >= cap || open.stream().anyMatch(file -> held + file.openingBytes() > budget);
     }
 
     void add(DataFile file) {
@@ -59,12 +65,28 @@ final class OpenFiles {
     void remove(DataFile file) {
         if (open.remove(file)) {
             held -= file.heldBytes();
+            spare -= file.spareBytes();
         }
     }
 
-    /** Notes that a file holds more, and closes the largest ones while that is well over the budget. */
-    void grow(long bytes) {
-        held += bytes;
+    /** Notes a change in what an open file holds. */
+    void grow(long heldBytes, long spareBytes) {
+        held += heldBytes;
+        spare += spareBytes;
+    }
+
+    /**
+     * Has files write out what they have gathered while that is over the budget, first the idle ones and then the
+     * largest. Closes the largest while the rest is well over it.
+     */
+    void keepBudget() {
+        while (spare > 0 && held + spare > budget) {
+            open.stream()
+                    .filter(file -> file.spareBytes() > 0)
+                    .max(Comparator.comparing(this::isIdle).thenComparingLong(DataFile::spareBytes))
+                    .orElseThrow()
+                    .release();
+        }
         while (held > budget + DataFile.BUFFER_BYTES && open.size() > 1) {
             Collections.max(open, Comparator.comparingLong(DataFile::heldBytes)).close();
         }

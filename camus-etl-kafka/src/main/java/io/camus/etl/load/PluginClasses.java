@@ -10,6 +10,7 @@ import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.KafkaAvroMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.LatestSchemaKafkaAvroMessageDecoder;
 import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
+import com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
 import io.camus.core.mapreduce.Plugins;
@@ -59,7 +60,8 @@ public record PluginClasses(
             return Optional.empty();
         }
         Class<?> gives = typeArgument(decoder.get(), 1);
-        if (writer.get() == AvroRecordWriterProvider.class && CharSequence.class.isAssignableFrom(gives)) {
+        if ((writer.get() == AvroRecordWriterProvider.class || writer.get() == ParquetRecordWriterProvider.class)
+                && CharSequence.class.isAssignableFrom(gives)) {
             problems.add(mismatch(decoder.get(), "text", StringRecordWriterProvider.class));
         } else if ((writer.get() == StringRecordWriterProvider.class
                         || writer.get() == SequenceFileRecordWriterProvider.class)

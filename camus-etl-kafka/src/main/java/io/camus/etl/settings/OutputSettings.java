@@ -36,6 +36,13 @@ public final class OutputSettings {
                     "The span of event time that one file covers, in minutes.")
             .perTopic();
 
+    public static final Setting<Long> ROLL_BYTES = Setting.of(
+                    "camus.output.file.max.bytes",
+                    Type.number(1 << 10, Long.MAX_VALUE),
+                    "268435456",
+                    "A data file that reaches about this size is closed, and another begun. For a plugin's writer, the"
+                            + " size is that of the records it was given.")
+            .perTopic();
     public static final Setting<Boolean> COMPRESS = Setting.of(
                     "mapred.output.compress",
                     Type.BOOLEAN,
@@ -48,7 +55,7 @@ public final class OutputSettings {
                     Type.TEXT.map("codec", OutputCodec::parse),
                     "deflate",
                     "`deflate`, `gzip`, `snappy` or `zstd`, used when `mapred.output.compress` is true. For Avro,"
-                            + " `gzip` means `deflate`.")
+                            + " `gzip` means `deflate`; for Parquet, `deflate` means `gzip`.")
             .perTopic();
 
     public static final Setting<Integer> DEFLATE_LEVEL = Setting.of(
@@ -77,6 +84,7 @@ public final class OutputSettings {
             SUB_DIR,
             TIME_ZONE,
             PARTITION_MINUTES,
+            ROLL_BYTES,
             COMPRESS,
             CODEC,
             DEFLATE_LEVEL,

@@ -7,9 +7,11 @@ import com.linkedin.camus.etl.IEtlKey;
 import io.camus.core.CamusException;
 import io.camus.core.text.TextCompression;
 import io.camus.etl.spi.RejectedRecordException;
+import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -17,18 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes records to one file as UTF-8, each followed by the delimiter. */
 @SuppressWarnings("rawtypes") // Camus's signature.
-public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
-    private final OutputStream file;
+public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile {
+    private final FSDataOutputStream file;
     private final OutputStream text;
     private final byte[] delimiter;
 
     /** Takes over the file, and closes it even if this fails. */
     public TextFileWriter(OutputStream file, TextCompression compression, int deflateLevel, String delimiter)
             throws IOException {
-        this.file = file;
+        this.file = new FSDataOutputStream(file, null);
         this.delimiter = delimiter.getBytes(UTF_8);
         try {
-            this.text = compression.open(file, deflateLevel);
+            this.text = compression.open(this.file, deflateLevel);
         } catch (IOException | RuntimeException e) {
             IOUtils.closeStream(file);
             throw e;
@@ -74,6 +76,11 @@ public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> {
             position += Character.charCount(codePoint);
         }
         return false;
+    }
+
+    @Override
+    public long size() {
+        return file.getPos();
     }
 
     @Override

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.JsonWrappedStringMessageDecoder;
+import com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
+import io.camus.core.parquet.ParquetInput;
 import io.camus.core.storage.Storage;
 import io.camus.core.text.TextCompression;
 import io.camus.etl.settings.JobSettings;
@@ -28,11 +30,12 @@ import org.apache.hadoop.util.LineReader;
  *
  * @param delimiter what follows each record, if the topic is written as text
  * @param isDelimiterUnique whether no record can hold the delimiter
- * @param sequenceFiles the configuration to read with, if the topic is written as SequenceFiles
+ * @param isSequenceFiles whether the topic is written as SequenceFiles
+ * @param conf the configuration to read those and Parquet with
  */
 public record RecordCounter(
-        Optional<String> delimiter, boolean isDelimiterUnique, Optional<Configuration> sequenceFiles) {
-    static final RecordCounter AVRO_ONLY = new RecordCounter(Optional.empty(), false, Optional.empty());
+        Optional<String> delimiter, boolean isDelimiterUnique, boolean isSequenceFiles, Optional<Configuration> conf) {
+    static final RecordCounter AVRO_ONLY = new RecordCounter(Optional.empty(), false, false, Optional.empty());
 
     /** The records found; where the delimiter may occur within records, an upper bound. */
     record Count(long found, boolean isExact) {
@@ -53,15 +56,17 @@ public record RecordCounter(
                                         JsonStringMessageDecoder.class.getName(),
                                         JsonWrappedStringMessageDecoder.class.getName())
                                 .contains(JobSettings.decoder(conf)),
-                JobSettings.WRITER.from(conf).equals(SequenceFileRecordWriterProvider.class.getName())
-                        ? Optional.of(conf)
-                        : Optional.empty());
+                JobSettings.WRITER.from(conf).equals(SequenceFileRecordWriterProvider.class.getName()),
+                Optional.of(conf));
     }
 
     /** Nothing if the format is not one of ours. */
     Optional<Count> count(Storage storage, Path file, String extension) throws IOException {
-        if (extension.isEmpty() && sequenceFiles.isPresent()) {
-            return Optional.of(countSequenceFile(file, sequenceFiles.get()));
+        if (extension.isEmpty() && isSequenceFiles) {
+            return Optional.of(countSequenceFile(file, conf.orElseThrow()));
+        }
+        if (extension.equals(ParquetRecordWriterProvider.EXT)) {
+            return Optional.of(countParquet(file, conf.orElseThrow()));
         }
         if (!extension.equals(".avro") && delimiter.isEmpty()) {
             return Optional.empty();
@@ -81,6 +86,20 @@ public record RecordCounter(
                 found++;
             }
             return Optional.of(new Count(found, isDelimiterUnique));
+        }
+    }
+
+    /** Of a file that a plugin wrote, only the footer is read. */
+    private static Count countParquet(Path file, Configuration conf) throws IOException {
+        try (ParquetInput rows = new ParquetInput(file, conf)) {
+            if (!rows.isOurs()) {
+                return new Count(rows.statedRows(), true);
+            }
+            long found = 0;
+            while (rows.next() != null) {
+                found++;
+            }
+            return new Count(found, true);
         }
     }
 

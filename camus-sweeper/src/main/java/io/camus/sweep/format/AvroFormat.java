@@ -76,6 +76,11 @@ final class AvroFormat implements Format {
         return count;
     }
 
+    /** A record of the shape's schema. */
+    Item item(@Nullable Object datum) {
+        return new Datum(datum);
+    }
+
     private final class Datum implements Item {
         private final @Nullable Object datum;
 

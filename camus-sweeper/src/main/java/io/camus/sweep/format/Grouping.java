@@ -58,11 +58,12 @@ public record Grouping(List<Shape> shapes, List<Integer> groups) {
             Shape shape = shapes.get(group);
             if (shape.equals(file)) {
                 return group;
-            } else if (shape.kind() == Shape.Kind.AVRO && file.kind() == Shape.Kind.AVRO) {
+            } else if (shape.kind() == file.kind()
+                    && (file.kind() == Shape.Kind.AVRO || file.kind() == Shape.Kind.PARQUET)) {
                 Optional<Schema> union =
                         SchemaUnion.of(AvroFormat.parse(shape.schema()), AvroFormat.parse(file.schema()), keyFields);
                 if (union.isPresent()) {
-                    shapes.set(group, new Shape(Shape.Kind.AVRO, union.get().toString(), ""));
+                    shapes.set(group, new Shape(file.kind(), union.get().toString(), ""));
                     return group;
                 }
             }
@@ -74,6 +75,7 @@ public record Grouping(List<Shape> shapes, List<Integer> groups) {
     private static String deflate(Shape.Kind kind) {
         return switch (kind) {
             case AVRO -> org.apache.avro.file.DataFileConstants.DEFLATE_CODEC;
+            case PARQUET -> io.camus.core.parquet.ParquetCodec.GZIP.name();
             case TEXT -> TextCompression.DEFLATE.extension();
             case SEQUENCE -> org.apache.hadoop.io.compress.DefaultCodec.class.getName();
         };

@@ -32,7 +32,7 @@ final class TextFormat implements Format {
         String rest = file.getName().substring(0, file.getName().length() - extension.length());
         // Taking another format for text would destroy it.
         if (!rest.matches("[^.]*|.*\\.([\\d-]+|json|jsonl|ndjson|txt|log)")) {
-            throw new IOException("it is neither Avro, nor a sequence file, nor named as text");
+            throw new IOException("it is neither Avro, nor Parquet, nor a sequence file, nor named as text");
         } else if (SweepSettings.DELIMITER.from(conf).isEmpty()) {
             throw new IOException("its records can't be told apart, as " + SweepSettings.DELIMITER.key() + " is empty");
         }

@@ -151,6 +151,12 @@ public final class SweepSettings {
                     Type.TEXT,
                     "Of duplicates, the one with the highest number or the latest time in this field survives.")
             .perTopic();
+    public static final Setting<Boolean> TO_PARQUET = Setting.of(
+                    "camus.sweeper.to.parquet",
+                    Type.BOOLEAN,
+                    "false",
+                    "True sweeps Avro into Parquet. Otherwise each file's records keep their format.")
+            .perTopic();
     public static final Setting<Long> TARGET_SIZE = Setting.of(
                     "camus.sweeper.target.file.size",
                     Type.number(1, Long.MAX_VALUE),
@@ -203,7 +209,7 @@ public final class SweepSettings {
                             THREADS,
                             PRIORITIES),
                     SettingGroup.of("Duplicates", KEY_FIELDS, KEY_SCHEMA, WHOLE_RECORD, MERGE_ONLY, LATEST_BY),
-                    SettingGroup.of("Files", JOB_CLASS, TARGET_SIZE, MAX_FILES, FILES, DEFLATE_LEVEL),
+                    SettingGroup.of("Files", JOB_CLASS, TO_PARQUET, TARGET_SIZE, MAX_FILES, FILES, DEFLATE_LEVEL),
                     SettingGroup.of("Cleaning", RETENTION_DAYS, SIMULATE, FAIL_IF_KEPT),
                     Kerberos.GROUP,
                     SettingGroup.of(

@@ -7,6 +7,7 @@ import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.RecordWriterProvider;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.etl.settings.OutputSettings;
+import io.camus.etl.spi.SizedFile;
 import io.camus.etl.text.TextFileWriter;
 import java.io.IOException;
 import java.util.Locale;
@@ -49,7 +50,12 @@ public class SequenceFileRecordWriterProvider implements RecordWriterProvider {
                 compression(context));
         LongWritable time = new LongWritable();
         Text text = new Text();
-        return new RecordWriter<>() {
+        class Writer extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile {
+            @Override
+            public long size() throws IOException {
+                return file.getLength();
+            }
+
             @Override
             public void write(IEtlKey key, CamusWrapper record) throws IOException {
                 text.set(TextFileWriter.bytesOf(record));
@@ -62,7 +68,8 @@ public class SequenceFileRecordWriterProvider implements RecordWriterProvider {
             public void close(TaskAttemptContext closing) throws IOException {
                 file.close();
             }
-        };
+        }
+        return new Writer();
     }
 
     private static SequenceFile.Writer.Option compression(TaskAttemptContext context) {

@@ -1,7 +1,7 @@
 package com.linkedin.camus.etl.kafka.common;
 
 import java.io.IOException;
-import java.io.OutputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
@@ -16,7 +16,8 @@ final class WorkFiles {
         return new Path(committer.getWorkPath(), FileOutputFormat.getUniqueFile(context, name, extension));
     }
 
-    static OutputStream create(TaskAttemptContext context, FileOutputCommitter committer, String name, String extension)
+    static FSDataOutputStream create(
+            TaskAttemptContext context, FileOutputCommitter committer, String name, String extension)
             throws IOException {
         Path file = path(context, committer, name, extension);
         return file.getFileSystem(context.getConfiguration()).create(file, false);

@@ -1,0 +1,132 @@
+package io.camus.core.parquet;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** The Parquet columns of an Avro schema. Immutable. */
+public final class Columns {
+    /** The key in a file's footer under which its Avro schema is kept. */
+    static final String SCHEMA_KEY = "camus.avro.schema";
+
+    /** A short schema that uses its types again and again can stand for billions of columns. */
+    private static final int MOST_COLUMNS = 10_000;
+
+    /** A list takes two of Parquet's levels, of which some readers allow 255. */
+    private static final int MOST_LEVELS = 60;
+
+    private final Schema schema;
+    private final Struct root;
+    private final MessageType message;
+    private final boolean isStricterThanAvro;
+
+    /** @throws MisfitException if Parquet can't hold the schema */
+    public Columns(Schema schema) {
+        Compiler compiler = new Compiler(schema);
+        if (schema.getType() != Schema.Type.RECORD) {
+            throw compiler.misfit("it is not a record");
+        }
+        this.schema = schema;
+        this.root = compiler.struct(schema, "", 0);
+        this.message = new MessageType(schema.getFullName(), root.fieldTypes());
+        this.isStricterThanAvro = compiler.isStricterThanAvro;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    Struct root() {
+        return root;
+    }
+
+    MessageType message() {
+        return message;
+    }
+
+    /** Throws {@link MisfitException} if a well-formed datum holds a value for which readers would refuse the file. */
+    public void check(ByteBuffer datum) {
+        root.check(new Cursor(datum));
+    }
+
+    /** The same for a datum whose text is known to be UTF-8. For most schemas that leaves nothing to look at. */
+    public void checkAllButText(ByteBuffer datum) {
+        if (isStricterThanAvro) {
+            check(datum);
+        }
+    }
+
+    private static final class Compiler {
+        private final Schema top;
+        private final Set<String> enclosing = new HashSet<>();
+        private int columns;
+        private boolean isStricterThanAvro;
+
+        Compiler(Schema top) {
+            this.top = top;
+        }
+
+        Struct struct(Schema record, String path, int level) {
+            if (!enclosing.add(record.getFullName())) {
+                throw misfit(record.getFullName() + " holds itself in field '" + path + "'");
+            }
+            List<Slot> fields = new ArrayList<>();
+            for (Schema.Field field : record.getFields()) {
+                String inner = path.isEmpty() ? field.name() : path + "." + field.name();
+                fields.add(slot(field.name(), field.pos(), field.schema(), inner, level + 1));
+            }
+            if (fields.isEmpty()) {
+                countColumn();
+            }
+            enclosing.remove(record.getFullName());
+            return new Struct(fields);
+        }
+
+        private Slot slot(String name, int index, Schema type, String path, int level) {
+            if (level > MOST_LEVELS) {
+                throw misfit("it is nested more than " + MOST_LEVELS + " levels deep");
+            }
+            List<@Nullable Node> branches = new ArrayList<>();
+            for (Schema branch : type.isUnion() ? type.getTypes() : List.of(type)) {
+                branches.add(branch.getType() == Schema.Type.NULL ? null : node(branch, path, level));
+            }
+            if (branches.stream().allMatch(java.util.Objects::isNull)) {
+                countColumn();
+            }
+            return new Slot(name, index, type.isUnion(), branches);
+        }
+
+        private Node node(Schema type, String path, int level) {
+            return switch (type.getType()) {
+                case RECORD -> struct(type, path, level);
+                case ARRAY -> new Repeated(false, slot("element", 0, type.getElementType(), path, level + 1), path);
+                case MAP -> {
+                    countColumn();
+                    isStricterThanAvro = true;
+                    yield new Repeated(true, slot("value", 1, type.getValueType(), path, level + 1), path);
+                }
+                default -> {
+                    countColumn();
+                    Leaf leaf = new Leaf(type, path);
+                    isStricterThanAvro |= leaf.isDecimal();
+                    yield leaf;
+                }
+            };
+        }
+
+        private void countColumn() {
+            if (++columns > MOST_COLUMNS) {
+                throw misfit("it has more than " + MOST_COLUMNS + " columns");
+            }
+        }
+
+        MisfitException misfit(String reason) {
+            return new MisfitException("Parquet can't hold the schema " + top.getFullName() + ": " + reason);
+        }
+    }
+}

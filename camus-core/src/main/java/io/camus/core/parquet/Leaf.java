@@ -1,0 +1,154 @@
+package io.camus.core.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.charset.CharacterCodingException;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.io.Encoder;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.RecordConsumer;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
+import org.jspecify.annotations.Nullable;
+
+/** A value that takes one column. */
+final class Leaf implements Node {
+    private final Schema schema;
+    private final Schema.Type kind;
+    private final String path;
+    private final @Nullable LogicalType logical;
+    private final int fixedSize;
+    private final Binary[] symbols;
+
+    Leaf(Schema schema, String path) {
+        this.schema = schema;
+        this.kind = schema.getType();
+        this.path = path;
+        this.logical = LogicalTypes.fromSchemaIgnoreInvalid(schema);
+        this.fixedSize = kind == Schema.Type.FIXED ? schema.getFixedSize() : 0;
+        this.symbols = kind == Schema.Type.ENUM
+                ? schema.getEnumSymbols().stream()
+                        .map(symbol -> Binary.fromConstantByteArray(symbol.getBytes(UTF_8)))
+                        .toArray(Binary[]::new)
+                : new Binary[0];
+    }
+
+    boolean isDecimal() {
+        return logical instanceof LogicalTypes.Decimal;
+    }
+
+    @Override
+    public Type type(String name, Type.Repetition repetition) {
+        PrimitiveTypeName stored = switch (kind) {
+            case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
+            case INT -> PrimitiveTypeName.INT32;
+            case LONG -> PrimitiveTypeName.INT64;
+            case FLOAT -> PrimitiveTypeName.FLOAT;
+            case DOUBLE -> PrimitiveTypeName.DOUBLE;
+            default -> fixedSize > 0 ? PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY : PrimitiveTypeName.BINARY;
+        };
+        return Types.primitive(stored, repetition)
+                .length(fixedSize)
+                .as(annotation())
+                .named(name);
+    }
+
+    private @Nullable LogicalTypeAnnotation annotation() {
+        if (kind == Schema.Type.STRING || kind == Schema.Type.ENUM) {
+            return LogicalTypeAnnotation.stringType();
+        } else if (logical instanceof LogicalTypes.Decimal decimal) {
+            return LogicalTypeAnnotation.decimalType(decimal.getScale(), decimal.getPrecision());
+        }
+        return switch (logical == null ? "" : logical.getName()) {
+            case "uuid" -> LogicalTypeAnnotation.uuidType();
+            case "date" -> LogicalTypeAnnotation.dateType();
+            case "time-millis" -> LogicalTypeAnnotation.timeType(false, TimeUnit.MILLIS);
+            case "time-micros" -> LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS);
+            case "timestamp-millis" -> LogicalTypeAnnotation.timestampType(true, TimeUnit.MILLIS);
+            case "timestamp-micros" -> LogicalTypeAnnotation.timestampType(true, TimeUnit.MICROS);
+            case "timestamp-nanos" -> LogicalTypeAnnotation.timestampType(true, TimeUnit.NANOS);
+            case "local-timestamp-millis" -> LogicalTypeAnnotation.timestampType(false, TimeUnit.MILLIS);
+            case "local-timestamp-micros" -> LogicalTypeAnnotation.timestampType(false, TimeUnit.MICROS);
+            case "local-timestamp-nanos" -> LogicalTypeAnnotation.timestampType(false, TimeUnit.NANOS);
+            default -> null;
+        };
+    }
+
+    @Override
+    public void check(Cursor in) {
+        switch (kind) {
+            case BOOLEAN -> in.skip(1);
+            case FLOAT -> in.skip(Float.BYTES);
+            case DOUBLE -> in.skip(Double.BYTES);
+            case STRING -> checkText(in, path);
+            case BYTES -> checkBytes(in, in.readInt());
+            case FIXED -> checkBytes(in, fixedSize);
+            default -> in.readLong();
+        }
+    }
+
+    static Binary checkText(Cursor in, String path) {
+        int length = in.readInt();
+        boolean isAscii = in.isAscii(length);
+        Binary text = in.readBinary(length);
+        if (!isAscii) {
+            try {
+                UTF_8.newDecoder().decode(text.toByteBuffer());
+            } catch (CharacterCodingException e) {
+                throw new MisfitException("field '" + path + "' holds text that is not UTF-8");
+            }
+        }
+        return text;
+    }
+
+    private void checkBytes(Cursor in, int length) {
+        Binary value = in.readBinary(length);
+        if (logical instanceof LogicalTypes.Decimal decimal
+                && (length == 0 || !fits(new BigInteger(value.getBytes()).abs(), decimal.getPrecision()))) {
+            throw new MisfitException(
+                    "field '" + path + "' holds no decimal of at most " + decimal.getPrecision() + " digits");
+        }
+    }
+
+    /** A digit takes between three and four bits, which settles most values with no arithmetic. */
+    private static boolean fits(BigInteger magnitude, int digits) {
+        int bits = magnitude.bitLength();
+        return bits <= 3L * digits || (bits <= 4L * digits && magnitude.compareTo(BigInteger.TEN.pow(digits)) < 0);
+    }
+
+    @Override
+    public void write(Cursor in, RecordConsumer out) {
+        switch (kind) {
+            case BOOLEAN -> out.addBoolean(in.readLittleEndian(1) != 0);
+            case INT -> out.addInteger(in.readInt());
+            case LONG -> out.addLong(in.readLong());
+            case FLOAT -> out.addFloat(Float.intBitsToFloat((int) in.readLittleEndian(Float.BYTES)));
+            case DOUBLE -> out.addDouble(Double.longBitsToDouble(in.readLittleEndian(Double.BYTES)));
+            case ENUM -> out.addBinary(symbols[in.readInt()]);
+            case FIXED -> out.addBinary(in.readBinary(fixedSize));
+            default -> out.addBinary(in.readBinary(in.readInt()));
+        }
+    }
+
+    @Override
+    public void read(Group parent, int field, Encoder out) throws IOException {
+        switch (kind) {
+            case BOOLEAN -> out.writeBoolean(parent.getBoolean(field, 0));
+            case INT -> out.writeInt(parent.getInteger(field, 0));
+            case LONG -> out.writeLong(parent.getLong(field, 0));
+            case FLOAT -> out.writeFloat(parent.getFloat(field, 0));
+            case DOUBLE -> out.writeDouble(parent.getDouble(field, 0));
+            case ENUM -> out.writeEnum(schema.getEnumOrdinal(parent.getString(field, 0)));
+            case FIXED -> out.writeFixed(parent.getBinary(field, 0).toByteBuffer());
+            default -> out.writeBytes(parent.getBinary(field, 0).toByteBuffer());
+        }
+    }
+}

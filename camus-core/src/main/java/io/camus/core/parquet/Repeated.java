@@ -1,0 +1,93 @@
+package io.camus.core.parquet;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.avro.io.Encoder;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.RecordConsumer;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
+
+/** An array or a map, in the three levels of Parquet's standard. */
+record Repeated(boolean isMap, Slot item, String path) implements Node {
+    private static final String KEY = "key";
+
+    private String entry() {
+        return isMap ? "key_value" : "list";
+    }
+
+    @Override
+    public Type type(String name, Type.Repetition repetition) {
+        Types.GroupBuilder<org.apache.parquet.schema.GroupType> entries = Types.repeatedGroup();
+        if (isMap) {
+            entries.addField(Types.required(PrimitiveTypeName.BINARY)
+                    .as(LogicalTypeAnnotation.stringType())
+                    .named(KEY));
+        }
+        return Types.buildGroup(repetition)
+                .as(isMap ? LogicalTypeAnnotation.mapType() : LogicalTypeAnnotation.listType())
+                .addField(entries.addField(item.type()).named(entry()))
+                .named(name);
+    }
+
+    @Override
+    public void check(Cursor in) {
+        Set<Binary> keys = isMap ? new HashSet<>() : Set.of();
+        for (long count = in.readBlock(); count > 0; count = in.readBlock()) {
+            for (long i = 0; i < count; i++) {
+                if (isMap && !keys.add(Leaf.checkText(in, path))) {
+                    throw new MisfitException("the map in field '" + path + "' has one key twice");
+                }
+                item.check(in);
+            }
+        }
+    }
+
+    @Override
+    public void write(Cursor in, RecordConsumer out) {
+        out.startGroup();
+        long count = in.readBlock();
+        if (count > 0) {
+            out.startField(entry(), 0);
+            for (; count > 0; count = in.readBlock()) {
+                for (long i = 0; i < count; i++) {
+                    writeEntry(in, out);
+                }
+            }
+            out.endField(entry(), 0);
+        }
+        out.endGroup();
+    }
+
+    private void writeEntry(Cursor in, RecordConsumer out) {
+        out.startGroup();
+        if (isMap) {
+            out.startField(KEY, 0);
+            out.addBinary(in.readBinary(in.readInt()));
+            out.endField(KEY, 0);
+        }
+        item.write(in, out);
+        out.endGroup();
+    }
+
+    @Override
+    public void read(Group parent, int field, Encoder out) throws IOException {
+        Group entries = parent.getGroup(field, 0);
+        int count = entries.getFieldRepetitionCount(0);
+        if (count > 0) {
+            out.writeLong(count);
+        }
+        for (int i = 0; i < count; i++) {
+            Group entry = entries.getGroup(0, i);
+            if (isMap) {
+                out.writeBytes(entry.getBinary(0, 0).toByteBuffer());
+            }
+            item.read(entry, out);
+        }
+        out.writeLong(0);
+    }
+}

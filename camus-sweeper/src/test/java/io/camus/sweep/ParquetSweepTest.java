@@ -1,0 +1,112 @@
+package io.camus.sweep;
+
+import static io.camus.sweep.Lake.field;
+import static io.camus.sweep.Lake.record;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.testkit.Duck;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.avro.file.CodecFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ParquetSweepTest {
+    private static final String OLD = record(field("id", "int"), field("note", "string"));
+    private static final String NEW = record(field("id", "long"), field("tags", "{'type':'array','items':'string'}"));
+
+    private Lake lake;
+
+    @TempDir
+    Path scratch;
+
+    @BeforeEach
+    void newLake(@TempDir Path root) {
+        lake = new Lake(root);
+    }
+
+    /** The first column of what DuckDB answers. */
+    private static List<String> duck(String sql) throws SQLException {
+        return Duck.query(sql).stream().map(row -> row.get(0)).toList();
+    }
+
+    private List<String> rows(String topic) throws SQLException {
+        return duck("select concat_ws('/', id, note, tags::varchar) from '" + lake.daily(topic, 1) + "/*.parquet'");
+    }
+
+    /** Puts a Parquet file into a topic's hours, by way of another topic's day. */
+    private Path parquet(String topic, String schema, String... records) throws IOException {
+        Path file = lake.newFile(topic, 1, ".parquet");
+        Lake other = new Lake(Files.createTempDirectory(scratch, "lake"));
+        other.avro("t", schema, records);
+        other.set("camus.sweeper.to.parquet", true).run("sweep").expect(0);
+        return Files.move(other.daily("t", 1).resolve("part-m-00000.parquet"), file);
+    }
+
+    @Test
+    void theRecipeTurnsAvroIntoParquetAndDedupsLateAvroAgainstIt() throws Exception {
+        lake.settings.remove("camus.sweeper.dest.subdir");
+        String[] sweep = {"sweep", "-P", "../conf/recipes/daily-parquet.properties"};
+        lake.avro("shipments", OLD, CodecFactory.zstandardCodec(1), "{'id':1,'note':'a'}", "{'id':1,'note':'a'}");
+        lake.avro("shipments", OLD, CodecFactory.zstandardCodec(1), "{'id':2,'note':'b'}");
+        lake.run(sweep).expect(0);
+        lake.avro("shipments", NEW, "{'id':2,'tags':['the','longer']}", "{'id':3,'tags':[]}");
+
+        lake.run(sweep).expect(0);
+
+        assertThat(lake.names(lake.daily("shipments", 1)))
+                .filteredOn(name -> name.startsWith("part"))
+                .containsExactly("part-r-00000.parquet");
+        assertThat(rows("shipments")).containsExactlyInAnyOrder("1/a", "2/[the, longer]", "3/[]");
+        assertThat(duck("select distinct compression from parquet_metadata('" + lake.daily("shipments", 1)
+                        + "/*.parquet')"))
+                .containsExactly("ZSTD");
+    }
+
+    @Test
+    void versionsOfParquetAreMergedOrDedupedAndLoseNoField() throws Exception {
+        for (String topic : List.of("merged", "deduped")) {
+            parquet(topic, OLD, "{'id':1,'note':'a'}", "{'id':1,'note':'a'}");
+            parquet(topic, NEW, "{'id':5000000000,'tags':['x']}");
+        }
+
+        lake.set("camus.sweeper.use.all.attributes.deduped", true).run("sweep").expect(0);
+
+        assertThat(rows("merged")).containsExactlyInAnyOrder("1/a", "1/a", "5000000000/[x]");
+        assertThat(rows("deduped")).containsExactlyInAnyOrder("1/a", "5000000000/[x]");
+    }
+
+    @Test
+    void aFileThatCanNotBeSweptIntoParquetFailsItsFolderAndIsNamed() throws Exception {
+        Path tree = lake.avro("tree", record(field("next", "['null','Event']")), "{'next':null}");
+        Path text = lake.text("text", 1, "{}");
+        Path dear = lake.avro(
+                "dear",
+                record(field("price", "{'type':'bytes','logicalType':'decimal','precision':1}")),
+                "{'price':'z'}");
+        Path cut = parquet("cut", OLD, "{'id':1,'note':'a'}");
+        Files.write(cut, Arrays.copyOf(Files.readAllBytes(cut), 100));
+        Path foreign = lake.newFile("foreign", 1, ".parquet");
+        duck("copy (select 1 as id) to '" + foreign + "'");
+
+        String err = lake.set("camus.sweeper.to.parquet", true)
+                .run("sweep")
+                .expect(1)
+                .err();
+
+        assertThat(err)
+                .contains("Event holds itself", "it has no schema", "no decimal of at most 1", "Camus did not write")
+                .doesNotContain("\tat ");
+        for (Path file : List.of(tree, text, dear, cut, foreign)) {
+            assertThat(err).contains(file.toString());
+        }
+        for (String topic : List.of("tree", "text", "dear", "cut", "foreign")) {
+            assertThat(lake.daily(topic, 1)).doesNotExist();
+        }
+    }
+}
