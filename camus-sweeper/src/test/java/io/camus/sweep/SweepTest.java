@@ -63,6 +63,23 @@ class SweepTest {
     }
 
     @Test
+    void aTopicsOwnRootIsPointedOutAndSweptWhenItIsTheSource() throws IOException {
+        lake.text("a", 1, "own");
+        lake.set("etl.destination.path", Files.createDirectory(root.resolve("_common")))
+                .set("camus.sweeper.source.dir", "")
+                .set("etl.destination.path.a", root);
+
+        assertThat(lake.run("sweep").expect(0).err())
+                .contains("etl.destination.path.a gives a topic a root of its own");
+        assertThat(lake.daily("a", 1)).doesNotExist();
+        assertThat(lake.run("sweep", "-Dcamus.sweeper.source.dir=" + root)
+                        .expect(0)
+                        .err())
+                .doesNotContain("etl.destination.path");
+        assertThat(lake.sweptLines("a", 1)).containsExactly("own");
+    }
+
+    @Test
     void filesComeOutNearTheTargetSize() throws IOException {
         for (int file = 0; file < 20; file++) {
             lake.text("a", 1, "x".repeat(99));
