@@ -65,6 +65,7 @@ public final class Columns {
         private final Schema top;
         private final Set<String> enclosing = new HashSet<>();
         private int columns;
+        private int enclosingCollections;
         private boolean isStricterThanAvro;
 
         Compiler(Schema top) {
@@ -75,6 +76,7 @@ public final class Columns {
             if (!enclosing.add(record.getFullName())) {
                 throw misfit(record.getFullName() + " holds itself in field '" + path + "'");
             }
+            int first = columns;
             List<Slot> fields = new ArrayList<>();
             for (Schema.Field field : record.getFields()) {
                 String inner = path.isEmpty() ? field.name() : path + "." + field.name();
@@ -84,7 +86,7 @@ public final class Columns {
                 countColumn();
             }
             enclosing.remove(record.getFullName());
-            return new Struct(fields);
+            return new Struct(fields, first);
         }
 
         private Slot slot(String name, int index, Schema type, String path, int level) {
@@ -92,31 +94,44 @@ public final class Columns {
                 throw misfit("it is nested more than " + MOST_LEVELS + " levels deep");
             }
             List<@Nullable Node> branches = new ArrayList<>();
-            for (Schema branch : type.isUnion() ? type.getTypes() : List.of(type)) {
+            List<Schema> types = type.isUnion() ? type.getTypes() : List.of(type);
+            int[] starts = new int[types.size() + 1];
+            for (Schema branch : types) {
+                starts[branches.size()] = columns;
                 branches.add(branch.getType() == Schema.Type.NULL ? null : node(branch, path, level));
             }
             if (branches.stream().allMatch(java.util.Objects::isNull)) {
                 countColumn();
             }
-            return new Slot(name, index, type.isUnion(), branches);
+            starts[types.size()] = columns;
+            return new Slot(name, index, type.isUnion(), branches, starts);
         }
 
         private Node node(Schema type, String path, int level) {
             return switch (type.getType()) {
                 case RECORD -> struct(type, path, level);
-                case ARRAY -> new Repeated(false, slot("element", 0, type.getElementType(), path, level + 1), path);
-                case MAP -> {
-                    countColumn();
-                    isStricterThanAvro = true;
-                    yield new Repeated(true, slot("value", 1, type.getValueType(), path, level + 1), path);
-                }
+                case ARRAY, MAP -> collection(type, path, level + 1);
                 default -> {
+                    Leaf leaf = new Leaf(type, path, columns);
                     countColumn();
-                    Leaf leaf = new Leaf(type, path);
                     isStricterThanAvro |= leaf.isDecimal();
                     yield leaf;
                 }
             };
+        }
+
+        private Node collection(Schema type, String path, int level) {
+            boolean isMap = type.getType() == Schema.Type.MAP;
+            int first = columns;
+            if (isMap) {
+                countColumn();
+                isStricterThanAvro = true;
+            }
+            enclosingCollections++;
+            Slot item = isMap
+                    ? slot("value", 1, type.getValueType(), path, level)
+                    : slot("element", 0, type.getElementType(), path, level);
+            return new Repeated(isMap, item, path, first, columns, enclosingCollections--);
         }
 
         private void countColumn() {

@@ -9,9 +9,9 @@ import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -24,11 +24,13 @@ final class Leaf implements Node {
     private final Schema schema;
     private final Schema.Type kind;
     private final String path;
+    private final int column;
     private final @Nullable LogicalType logical;
     private final int fixedSize;
     private final Binary[] symbols;
 
-    Leaf(Schema schema, String path) {
+    Leaf(Schema schema, String path, int column) {
+        this.column = column;
         this.schema = schema;
         this.kind = schema.getType();
         this.path = path;
@@ -125,16 +127,18 @@ final class Leaf implements Node {
     }
 
     @Override
-    public void write(Cursor in, RecordConsumer out) {
+    public void write(Cursor in, ColumnWriter[] out, int repeated, int defined) {
         switch (kind) {
-            case BOOLEAN -> out.addBoolean(in.readLittleEndian(1) != 0);
-            case INT -> out.addInteger(in.readInt());
-            case LONG -> out.addLong(in.readLong());
-            case FLOAT -> out.addFloat(Float.intBitsToFloat((int) in.readLittleEndian(Float.BYTES)));
-            case DOUBLE -> out.addDouble(Double.longBitsToDouble(in.readLittleEndian(Double.BYTES)));
-            case ENUM -> out.addBinary(symbols[in.readInt()]);
-            case FIXED -> out.addBinary(in.readBinary(fixedSize));
-            default -> out.addBinary(in.readBinary(in.readInt()));
+            case BOOLEAN -> out[column].write(in.readLittleEndian(1) != 0, repeated, defined);
+            case INT -> out[column].write(in.readInt(), repeated, defined);
+            case LONG -> out[column].write(in.readLong(), repeated, defined);
+            case FLOAT ->
+                out[column].write(Float.intBitsToFloat((int) in.readLittleEndian(Float.BYTES)), repeated, defined);
+            case DOUBLE ->
+                out[column].write(Double.longBitsToDouble(in.readLittleEndian(Double.BYTES)), repeated, defined);
+            case ENUM -> out[column].write(symbols[in.readInt()], repeated, defined);
+            case FIXED -> out[column].write(in.readBinary(fixedSize), repeated, defined);
+            default -> out[column].write(in.readBinary(in.readInt()), repeated, defined);
         }
     }
 

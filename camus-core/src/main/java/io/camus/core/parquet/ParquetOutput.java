@@ -9,15 +9,13 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.util.HadoopStreams;
-import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +43,6 @@ public final class ParquetOutput implements Closeable {
     private final FSDataOutputStream stream;
     private final Columns columns;
     private final List<ColumnDescriptor> leaves;
-    private final MessageColumnIO columnIo;
     private final PageCodec codec;
     private final ParquetProperties properties = ParquetProperties.builder()
             .withPageSize(PAGE_BYTES)
@@ -74,7 +71,6 @@ public final class ParquetOutput implements Closeable {
         this.codec = new PageCodec(codec, gzipLevel);
         try {
             this.leaves = columns.message().getColumns();
-            this.columnIo = new ColumnIOFactory(false).getColumnIO(columns.message());
             this.file = new ParquetFileWriter(
                     new Opened(stream),
                     columns.message(),
@@ -95,9 +91,8 @@ public final class ParquetOutput implements Closeable {
         if (group == null) {
             group = new RowGroup();
         }
-        group.consumer.startMessage();
-        columns.root().writeFields(new Cursor(datum), group.consumer);
-        group.consumer.endMessage();
+        columns.root().write(new Cursor(datum), group.writers, 0, 0);
+        group.store.endRecord();
         group.rows++;
         group.largestRow = Math.max(group.largestRow, datum.remaining());
         // A null takes no bytes here, but some there.
@@ -139,7 +134,6 @@ public final class ParquetOutput implements Closeable {
         }
         RowGroup ending = group;
         group = null;
-        ending.consumer.flush();
         file.startBlock(ending.rows);
         ending.store.flush();
         ending.pages.flushToFileWriter(file);
@@ -168,7 +162,8 @@ public final class ParquetOutput implements Closeable {
                 properties.getColumnIndexTruncateLength(),
                 properties.getPageWriteChecksumEnabled());
         final ColumnWriteStore store = properties.newColumnWriteStore(columns.message(), pages, pages);
-        final RecordConsumer consumer = columnIo.getRecordWriter(store);
+        final ColumnWriter[] writers =
+                leaves.stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
         long rows;
         int largestRow;
     }

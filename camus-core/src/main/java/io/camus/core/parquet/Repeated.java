@@ -4,16 +4,20 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.avro.io.Encoder;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 
-/** An array or a map, in the three levels of Parquet's standard. */
-record Repeated(boolean isMap, Slot item, String path) implements Node {
+/**
+ * An array or a map, in the three levels of Parquet's standard.
+ *
+ * @param ownLevel the repetition level of each item but the first
+ */
+record Repeated(boolean isMap, Slot item, String path, int firstColumn, int endColumn, int ownLevel) implements Node {
     private static final String KEY = "key";
 
     private String entry() {
@@ -48,30 +52,19 @@ record Repeated(boolean isMap, Slot item, String path) implements Node {
     }
 
     @Override
-    public void write(Cursor in, RecordConsumer out) {
-        out.startGroup();
+    public void write(Cursor in, ColumnWriter[] out, int repeated, int defined) {
         long count = in.readBlock();
-        if (count > 0) {
-            out.startField(entry(), 0);
-            for (; count > 0; count = in.readBlock()) {
-                for (long i = 0; i < count; i++) {
-                    writeEntry(in, out);
+        if (count == 0) {
+            Node.writeNulls(out, firstColumn, endColumn, repeated, defined);
+        }
+        for (int level = repeated; count > 0; count = in.readBlock()) {
+            for (long i = 0; i < count; i++, level = ownLevel) {
+                if (isMap) {
+                    out[firstColumn].write(in.readBinary(in.readInt()), level, defined + 1);
                 }
+                item.write(in, out, level, defined + 1);
             }
-            out.endField(entry(), 0);
         }
-        out.endGroup();
-    }
-
-    private void writeEntry(Cursor in, RecordConsumer out) {
-        out.startGroup();
-        if (isMap) {
-            out.startField(KEY, 0);
-            out.addBinary(in.readBinary(in.readInt()));
-            out.endField(KEY, 0);
-        }
-        item.write(in, out);
-        out.endGroup();
     }
 
     @Override

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.io.Encoder;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
@@ -25,9 +25,16 @@ final class Slot {
     private final @Nullable Node[] branches;
     private final int nullBranch;
     private final String[] members;
+    private final int[] starts;
 
-    /** @param branches the types that it can hold, where null stands for Avro's null */
-    Slot(String name, int index, boolean isUnion, List<@Nullable Node> branches) {
+    /**
+     * Makes a slot.
+     *
+     * @param branches the types that it can hold, where null stands for Avro's null
+     * @param starts the first column of each branch, and then the column that follows the slot
+     */
+    Slot(String name, int index, boolean isUnion, List<@Nullable Node> branches, int[] starts) {
+        this.starts = starts;
         this.name = name;
         this.index = index;
         this.isUnion = isUnion;
@@ -71,24 +78,19 @@ final class Slot {
         }
     }
 
-    void write(Cursor in, RecordConsumer out) {
+    void write(Cursor in, ColumnWriter[] out, int repeated, int defined) {
         int branch = isUnion ? in.readInt() : 0;
         Node node = branches[branch];
+        int present = nullBranch < 0 ? defined : defined + 1;
         if (node == null) {
-            return;
-        }
-        out.startField(name, index);
-        if (members.length == 1) {
-            node.write(in, out);
+            Node.writeNulls(out, starts[0], starts[branches.length], repeated, defined);
+        } else if (members.length == 1) {
+            node.write(in, out, repeated, present);
         } else {
-            int member = nullBranch >= 0 && branch > nullBranch ? branch - 1 : branch;
-            out.startGroup();
-            out.startField(members[member], member);
-            node.write(in, out);
-            out.endField(members[member], member);
-            out.endGroup();
+            Node.writeNulls(out, starts[0], starts[branch], repeated, present);
+            node.write(in, out, repeated, present + 1);
+            Node.writeNulls(out, starts[branch + 1], starts[branches.length], repeated, present);
         }
-        out.endField(name, index);
     }
 
     void read(Group parent, Encoder out) throws IOException {

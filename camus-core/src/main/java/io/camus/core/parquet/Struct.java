@@ -4,16 +4,18 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.io.Encoder;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.Type;
 
 /** A record. */
 final class Struct implements Node {
     private final Slot[] fields;
+    private final int firstColumn;
 
-    Struct(List<Slot> fields) {
+    Struct(List<Slot> fields, int firstColumn) {
+        this.firstColumn = firstColumn;
         this.fields = fields.toArray(Slot[]::new);
     }
 
@@ -37,15 +39,12 @@ final class Struct implements Node {
     }
 
     @Override
-    public void write(Cursor in, RecordConsumer out) {
-        out.startGroup();
-        writeFields(in, out);
-        out.endGroup();
-    }
-
-    void writeFields(Cursor in, RecordConsumer out) {
+    public void write(Cursor in, ColumnWriter[] out, int repeated, int defined) {
+        if (fields.length == 0) {
+            out[firstColumn].writeNull(repeated, defined);
+        }
         for (Slot field : fields) {
-            field.write(in, out);
+            field.write(in, out, repeated, defined);
         }
     }
 
