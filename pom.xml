@@ -121,6 +121,16 @@
         <version>1.1.10.8</version>
       </dependency>
       <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>2.0.21</version>
+      </dependency>
+      <dependency>
+        <groupId>com.squareup.okio</groupId>
+        <artifactId>okio-jvm</artifactId>
+        <version>3.18.2</version>
+      </dependency>
+      <dependency>
         <groupId>joda-time</groupId>
         <artifactId>joda-time</artifactId>
         <version>2.14.0</version>
@@ -129,6 +139,11 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.13.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
       </dependency>
       <!-- Hadoop's own old versions of these four would otherwise be the ones we bundle. -->
       <dependency>
@@ -262,6 +277,12 @@
       <properties>
         <test>!*</test>
         <it.test>*Soak</it.test>
+      </properties>
+    </profile>
+    <profile>
+      <id>apicurio</id>
+      <properties>
+        <test>ApicurioCheck</test>
       </properties>
     </profile>
     <!-- Entry classes lie in src/main/java8, so that an old JVM gets far enough to say that it is too old. -->

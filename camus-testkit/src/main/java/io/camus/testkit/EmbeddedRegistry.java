@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
@@ -29,20 +30,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * A schema registry on loopback that answers the read calls of Confluent's REST API, and can be told to fail.
  *
- * <p>It serves {@code /schemas/ids/ID}, {@code /subjects}, {@code /subjects/SUBJECT/versions} and
+ * <p>It serves {@code /schemas/ids/ID}, {@code /schemas/guids/GUID}, {@code /subjects}, {@code /subjects/SUBJECT/versions} and
  * {@code /subjects/SUBJECT/versions/VERSION}, where the version may be {@code latest}.
  */
 public final class EmbeddedRegistry implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Pattern BY_ID = Pattern.compile("/schemas/ids/(\\d{1,9})");
+    private static final Pattern BY_ID = Pattern.compile("/schemas/ids/(\\d{1,10})");
     private static final Pattern VERSIONS = Pattern.compile("/subjects/([^/]+)/versions(?:/(latest|\\d{1,9}))?");
+
+    /** A schema that another one knows by a name. */
+    public record Reference(String name, String subject, int version) {}
 
     private record Reply(int status, String body) {}
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     // A schema's id is its index plus one, and so is a version's number.
-    private final List<String> schemas = new ArrayList<>();
+    private final List<Map<String, Object>> schemas = new ArrayList<>();
     private final Map<String, List<Integer>> idsBySubject = new TreeMap<>();
     private @Nullable Reply failure;
     private boolean hanging;
@@ -71,12 +75,25 @@ public final class EmbeddedRegistry implements AutoCloseable {
     }
 
     /** Adds the schema to the subject unless it is there, and returns its id. */
-    public synchronized int register(String subject, Schema schema) {
-        String text = schema.toString();
-        if (!schemas.contains(text)) {
-            schemas.add(text);
+    public int register(String subject, Schema schema) {
+        return register(subject, Map.of("schema", schema.toString()));
+    }
+
+    /** The same for a schema of the type {@code AVRO}, {@code PROTOBUF} or {@code JSON}, which is not checked. */
+    public int register(String subject, String type, String text, Reference... references) {
+        return register(subject, Map.of("schema", text, "schemaType", type, "references", List.of(references)));
+    }
+
+    /** The GUID of the schema that has an id. */
+    public static UUID guid(int id) {
+        return UUID.nameUUIDFromBytes(Integer.toString(id).getBytes(UTF_8));
+    }
+
+    private synchronized int register(String subject, Map<String, Object> schema) {
+        if (!schemas.contains(schema)) {
+            schemas.add(schema);
         }
-        int id = schemas.indexOf(text) + 1;
+        int id = schemas.indexOf(schema) + 1;
         List<Integer> versions = idsBySubject.computeIfAbsent(subject, unused -> new ArrayList<>());
         if (!versions.contains(id)) {
             versions.add(id);
@@ -157,10 +174,17 @@ public final class EmbeddedRegistry implements AutoCloseable {
         }
         Matcher byId = BY_ID.matcher(path);
         if (byId.matches()) {
-            int id = Integer.parseInt(byId.group(1));
+            long id = Long.parseLong(byId.group(1));
             return id >= 1 && id <= schemas.size()
-                    ? json(200, Map.of("schema", schemas.get(id - 1)))
+                    ? json(200, schemas.get((int) id - 1))
                     : error(404, 40403, "Schema " + id + " not found");
+        }
+        if (path.startsWith("/schemas/guids/")) {
+            return IntStream.rangeClosed(1, schemas.size())
+                    .filter(id -> path.endsWith("/" + guid(id)))
+                    .mapToObj(id -> json(200, schemas.get(id - 1)))
+                    .findFirst()
+                    .orElseGet(() -> error(404, 40403, "Schema not found"));
         }
         Matcher versions = VERSIONS.matcher(path);
         return versions.matches() ? versions(versions.group(1), versions.group(2)) : error(404, 404, "No such path");
@@ -179,7 +203,9 @@ public final class EmbeddedRegistry implements AutoCloseable {
             return error(404, 40402, "Version " + version + " not found");
         }
         int id = ids.get(version - 1);
-        return json(200, Map.of("subject", subject, "version", version, "id", id, "schema", schemas.get(id - 1)));
+        Map<String, Object> reply = new TreeMap<>(schemas.get(id - 1));
+        reply.putAll(Map.of("subject", subject, "version", version, "id", id));
+        return json(200, reply);
     }
 
     private static Reply error(int status, int code, String message) {

@@ -7,6 +7,7 @@ import io.camus.etl.registry.RecentlyUsed;
 import io.camus.etl.registry.Registries;
 import io.camus.etl.settings.DecodeSettings;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -24,11 +25,14 @@ public final class LatestRecords {
     private final RecentlyUsed<Schema, Route> routes;
 
     public LatestRecords(Properties settings, SchemaRegistry<Schema> registry, String topic) {
-        Schema schema = registry.getLatestSchemaByTopic(topic).getSchema();
-        if (schema == null) {
-            throw Registries.unknownTopic(topic);
-        }
-        latest = schema;
+        this(
+                settings,
+                Optional.ofNullable(registry.getLatestSchemaByTopic(topic).getSchema())
+                        .orElseThrow(() -> Registries.unknownTopic(topic)));
+    }
+
+    public LatestRecords(Properties settings, Schema latest) {
+        this.latest = latest;
         records = new AvroRecords(settings);
         routes = new RecentlyUsed<>(DecodeSettings.MAX_SCHEMAS.from(settings));
     }

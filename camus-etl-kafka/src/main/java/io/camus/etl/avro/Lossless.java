@@ -30,7 +30,8 @@ final class Lossless {
             Integer branch = reader.getIndexNamed(writer.getFullName());
             return branch != null && keeps(writer, reader.getTypes().get(branch));
         }
-        if (!Objects.equals(writer.getLogicalType(), reader.getLogicalType())) {
+        if (!Objects.equals(writer.getLogicalType(), reader.getLogicalType())
+                || !Objects.equals(writer.getProp(JsonText.MARK), reader.getProp(JsonText.MARK))) {
             return false;
         }
         Schema.Type type = reader.getType();

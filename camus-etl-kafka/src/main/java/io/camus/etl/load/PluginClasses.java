@@ -9,6 +9,7 @@ import com.linkedin.camus.etl.kafka.coders.JSONToAvroMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.KafkaAvroMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.LatestSchemaKafkaAvroMessageDecoder;
+import com.linkedin.camus.etl.kafka.coders.PlainJsonMessageDecoder;
 import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
@@ -16,6 +17,7 @@ import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
+import io.camus.etl.json.SchemaFile;
 import io.camus.etl.registry.Registries;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.JobSettings;
@@ -51,6 +53,9 @@ public record PluginClasses(
                             JsonStringMessageDecoder.class.getName(),
                             JobSettings.WRITER.key(),
                             StringRecordWriterProvider.class.getName()));
+        }
+        if (decoder.isPresent() && decoder.get() == PlainJsonMessageDecoder.class) {
+            problems.check(() -> SchemaFile.read(conf));
         }
         // A subclass may bring its own schemas.
         if (decoder.filter(ASKING_A_REGISTRY_CLASS::contains).isPresent()) {

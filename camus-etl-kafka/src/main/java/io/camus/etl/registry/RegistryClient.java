@@ -3,23 +3,24 @@ package io.camus.etl.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.linkedin.camus.coders.MessageDecoderException;
 import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
-import io.camus.core.Causes;
+import io.camus.core.CamusException;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.RegistryAddress;
 import io.camus.etl.settings.RegistryLogin;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
-import org.apache.avro.NameValidator;
-import org.apache.avro.Schema;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches Avro schemas by id. It keeps none, and touches the network only when asked. Not thread-safe. */
+/** Fetches schemas by Confluent's REST API. It keeps none, and touches the network only when asked. Not thread-safe. */
 public final class RegistryClient {
     static final Duration PATIENCE = Duration.ofSeconds(24);
 
@@ -38,50 +39,89 @@ public final class RegistryClient {
         this.patience = patience;
     }
 
+    /** The client of {@code schema.registry.url}. */
+    public static RegistryClient from(Properties settings) {
+        return new RegistryClient(
+                DecodeSettings.REGISTRY_URL
+                        .from(settings)
+                        .orElseThrow(() -> CamusException.usage(DecodeSettings.REGISTRY_URL.key()
+                                + " is not set, and the decoder needs it. Set it, such as to http://registry:8081, or set"
+                                + " camus.message.decoder.class to another decoder, such as"
+                                + " com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder.")),
+                RegistryLogin.of(setting -> setting.from(settings)));
+    }
+
     /**
      * Fetches a schema with all that it refers to, within 25 seconds.
      *
      * @throws SchemaNotFoundException if the registry says that it has no such id
-     * @throws MessageDecoderException if the id belongs to a schema that is not Avro
      * @throws SchemaRegistryException in every other case, none of which says anything about a record
      */
-    public Schema fetch(int id) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    public RegisteredSchema fetch(int id) {
+        long deadline = deadline();
         JsonNode reply = servers()
                 .fetch("/schemas/ids/" + id, deadline)
                 .orElseThrow(() -> new SchemaNotFoundException("the schema registry has no schema with id " + id));
-        String type = reply.path("schemaType").asText("AVRO");
-        if (type.equals("PROTOBUF") || type.equals("JSON")) {
-            throw new MessageDecoderException("not Avro: schema " + id + " is a " + type + " schema");
-        }
-        // The registry has accepted the schema, perhaps under the laxer rules of an older Avro.
-        Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
-        return parse(id, reply, parser, new HashSet<>(), deadline);
+        return complete("Schema " + id, reply, deadline);
     }
 
-    private Schema parse(int id, JsonNode reply, Schema.Parser parser, Set<String> seen, long deadline) {
+    /** The same by GUID. A registry that knows nothing of GUIDs has no such schema. */
+    public RegisteredSchema fetch(UUID guid) {
+        long deadline = deadline();
+        Optional<JsonNode> reply = servers().fetchIfServed("/schemas/guids/" + guid, deadline);
+        if (reply.isEmpty()) {
+            // A proxy or a wrong URL gives a 404 too. This throws unless a registry is answering.
+            servers().fetch("/schemas/ids/" + Integer.MAX_VALUE, deadline);
+            throw new SchemaNotFoundException("the schema registry has no schema with GUID " + guid);
+        }
+        return complete("Schema " + guid, reply.get(), deadline);
+    }
+
+    /** The same for the newest version of a subject. A missing subject is a {@link SchemaRegistryException}. */
+    public RegisteredSchema fetchLatest(String subject) {
+        long deadline = deadline();
+        JsonNode reply = servers()
+                .fetchIfServed(versionsOf(subject) + "latest", deadline)
+                .orElseThrow(() -> new SchemaRegistryException("The registry at " + addresses + " has no subject "
+                        + subject + ". Register a schema under it, or set " + DecodeSettings.SUBJECT.key() + "."));
+        return complete("The latest schema of subject " + subject, reply, deadline);
+    }
+
+    private RegisteredSchema complete(String name, JsonNode reply, long deadline) {
+        String origin = name + " of the registry at " + addresses;
+        List<RegisteredSchema.Reference> references = new ArrayList<>();
+        follow(origin, reply, references, new HashSet<>(), deadline);
+        return new RegisteredSchema(
+                origin,
+                reply.path("schemaType").asText("AVRO"),
+                reply.path("schema").asText(),
+                references);
+    }
+
+    private void follow(
+            String origin, JsonNode reply, List<RegisteredSchema.Reference> found, Set<String> seen, long deadline) {
         for (JsonNode reference : reply.path("references")) {
-            String subject =
-                    URLEncoder.encode(reference.path("subject").asText(), UTF_8).replace("+", "%20");
-            String path = "/subjects/" + subject + "/versions/"
+            String name = reference.path("name").asText();
+            String path = versionsOf(reference.path("subject").asText())
                     + reference.path("version").asInt() + "?deleted=true";
-            if (seen.add(path)) {
+            if (seen.add(path + " " + name)) {
                 JsonNode target = servers()
                         .fetch(path, deadline)
-                        .orElseThrow(() -> unusable(id, "it refers to " + path + ", which is missing"));
-                parse(id, target, parser, seen, deadline);
+                        .orElseThrow(() -> new SchemaRegistryException(origin + " refers to " + path
+                                + ", which is missing. Check that schema in the registry."));
+                follow(origin, target, found, seen, deadline);
+                found.add(new RegisteredSchema.Reference(
+                        name, target.path("schema").asText()));
             }
-        }
-        try {
-            return parser.parse(reply.path("schema").asText());
-        } catch (RuntimeException e) {
-            throw unusable(id, Causes.describe(e));
         }
     }
 
-    private SchemaRegistryException unusable(int id, String reason) {
-        return new SchemaRegistryException("Schema " + id + " of the registry at " + addresses
-                + " can't be read as Avro (" + reason + "). Check that schema in the registry.");
+    private static String versionsOf(String subject) {
+        return "/subjects/" + URLEncoder.encode(subject, UTF_8).replace("+", "%20") + "/versions/";
+    }
+
+    private long deadline() {
+        return System.nanoTime() + patience.toNanos();
     }
 
     private RegistryServers servers() {

@@ -35,6 +35,7 @@ final class RegistryServers {
     private static final int PAUSES_PER_PATIENCE = 100;
     private static final int LONGEST_REPLY = 16 << 20;
     private static final int UNKNOWN_SCHEMA = 40403;
+    private static final String ACCEPTED = "application/vnd.schemaregistry.v1+json, application/json";
 
     private final List<RegistryAddress> addresses;
     private final Duration patience;
@@ -81,10 +82,15 @@ final class RegistryServers {
      * @param deadline by {@link System#nanoTime()}
      */
     Optional<JsonNode> fetch(String path, long deadline) {
+        return ask(new Request(path, ACCEPTED, null), deadline, this::interpret);
+    }
+
+    /** The same, but any HTTP 404 gives nothing. */
+    Optional<JsonNode> fetchIfServed(String path, long deadline) {
         return ask(
-                new Request(path, "application/vnd.schemaregistry.v1+json, application/json", null),
+                new Request(path, ACCEPTED, null),
                 deadline,
-                this::interpret);
+                reply -> reply.status() == HttpURLConnection.HTTP_NOT_FOUND ? Optional.empty() : interpret(reply));
     }
 
     <T> T ask(Request request, long deadline, Interpreter<T> interpreter) {

@@ -7,6 +7,8 @@ import java.text.SimpleDateFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Properties;
+import org.apache.hadoop.fs.Path;
 
 /** The settings of the built-in decoders. */
 public final class DecodeSettings {
@@ -37,12 +39,36 @@ public final class DecodeSettings {
                             + " plausible epoch numbers need no setting.")
             .perTopic();
 
-    public static final SettingGroup GROUP =
-            SettingGroup.of("Decoding", REGISTRY_URL, MAX_SCHEMAS, TIMESTAMP_FIELD, TIMESTAMP_FORMAT);
+    public static final Setting<Boolean> USE_LATEST = Setting.of(
+                    "camus.message.schema.latest",
+                    Type.BOOLEAN,
+                    "false",
+                    "Whether the default decoder converts records to the latest schema of their subject, where that loses nothing.")
+            .perTopic();
+
+    public static final Setting<Optional<String>> SUBJECT = Setting.optional(
+                    "camus.message.schema.subject",
+                    Type.TEXT,
+                    "The subject that holds a topic's latest schema. If unset, `<topic>-value`.")
+            .perTopic();
+
+    public static final Setting<Optional<Path>> SCHEMA_FILE = Setting.optional(
+                    "camus.message.schema.file",
+                    Type.PATH,
+                    "The Avro schema of `PlainJsonMessageDecoder`, in a file that every task can read. If unset, the"
+                            + " subject's latest schema is used.")
+            .perTopic();
+
+    public static final SettingGroup GROUP = SettingGroup.of(
+            "Decoding", REGISTRY_URL, MAX_SCHEMAS, TIMESTAMP_FIELD, TIMESTAMP_FORMAT, USE_LATEST, SUBJECT, SCHEMA_FILE);
 
     private static final int MOST_PATHS = 32;
 
     private DecodeSettings() {}
+
+    public static String subject(Properties settings, String topic) {
+        return SUBJECT.from(settings).orElse(topic + "-value");
+    }
 
     private static List<String> checkPaths(List<String> paths) {
         if (paths.isEmpty() || paths.size() > MOST_PATHS) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.linkedin.camus.coders.MessageDecoderException;
+import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import com.sun.net.httpserver.HttpServer;
 import io.camus.etl.settings.RegistryAddress;
@@ -56,8 +56,9 @@ class RegistryClientTest {
     void anyOtherAnswerThanUnknownSchemaIsAnOutage(int status, String body, String reason) {
         registry.failWith(status, body);
 
-        assertThatThrownBy(() ->
-                        client(registry.url().replace("//", "//etl:hunter2@")).fetch(id))
+        assertThatThrownBy(() -> client(registry.url().replace("//", "//etl:hunter2@"))
+                        .fetch(id)
+                        .parseAvro())
                 .isInstanceOf(SchemaRegistryException.class)
                 .hasMessageContainingAll(registry.url(), reason)
                 .hasMessageNotContaining("hunter2");
@@ -70,7 +71,7 @@ class RegistryClientTest {
         RegistryClient client = new RegistryClient(
                 RegistryAddress.parseAll(registry.url()), RegistryLogin.NONE, Duration.ofMillis(300));
 
-        assertThatThrownBy(() -> client.fetch(id))
+        assertThatThrownBy(() -> client.fetch(id).parseAvro())
                 .isInstanceOf(SchemaRegistryException.class)
                 .hasMessageContaining("timed out");
     }
@@ -81,16 +82,21 @@ class RegistryClientTest {
             broken.failWith(503, "");
             RegistryClient client = client(broken.url() + ", " + registry.url() + "/");
 
-            assertThat(List.of(client.fetch(id), client.fetch(id))).containsOnly(USER);
+            assertThat(List.of(client.fetch(id).parseAvro(), client.fetch(id).parseAvro()))
+                    .containsOnly(USER);
             assertThat(broken.requests()).isEqualTo(1);
         }
     }
 
     @Test
-    void aSchemaOfAnotherFormatIsTheRecordsFault() {
-        registry.failWith(200, "{\"schemaType\":\"PROTOBUF\",\"schema\":\"message M {}\"}");
+    void a404ForAGuidIsAnOutageUnlessARegistryGaveIt() {
+        assertThatThrownBy(() -> client(registry.url()).fetch(EmbeddedRegistry.guid(9)))
+                .isInstanceOf(SchemaNotFoundException.class);
 
-        assertThatThrownBy(() -> client(registry.url()).fetch(id)).isInstanceOf(MessageDecoderException.class);
+        registry.failWith(404, "<html>Not here</html>");
+
+        assertThatThrownBy(() -> client(registry.url()).fetch(EmbeddedRegistry.guid(id)))
+                .isInstanceOf(SchemaRegistryException.class);
     }
 
     @Test
@@ -117,7 +123,8 @@ class RegistryClientTest {
         try {
             Schema schema = client("http://etl:p@ss+%2F@127.0.0.1:"
                             + server.getAddress().getPort() + "/api")
-                    .fetch(7);
+                    .fetch(7)
+                    .parseAvro();
 
             assertThat(schema.getField("by").schema()).isEqualTo(USER);
         } finally {

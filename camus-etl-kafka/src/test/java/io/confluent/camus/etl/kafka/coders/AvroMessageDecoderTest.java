@@ -87,7 +87,7 @@ class AvroMessageDecoderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "00000000", "7b2261223a317d", "00ffffffff00", "000000000100"})
+    @ValueSource(strings = {"", "00000000", "7b2261223a317d", "00ffffffff00", "000000000104", "0100000001"})
     void refusesWhatIsNotAFramedRecord(String hex) {
         registry.register("views-value", Schema.create(Schema.Type.STRING));
 

@@ -1,0 +1,68 @@
+package io.camus.etl.protobuf;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+
+/** The Avro schemas of the datums that {@link ProtoToAvro} writes. A field's default is what it holds when unset. */
+public final class ProtoSchemas {
+    private static final int UNSIGNED_LONG_DIGITS = 20;
+
+    private final Map<Descriptor, Schema> records = new HashMap<>();
+
+    public Schema record(Descriptor type) {
+        Schema record = records.get(type);
+        if (record == null) {
+            record = Schema.createRecord(type.getFullName(), null, null, false);
+            records.put(type, record);
+            record.setFields(Kind.fields(type).stream().map(this::field).toList());
+        }
+        return record;
+    }
+
+    private Schema.Field field(FieldDescriptor field) {
+        String name = field.getName();
+        if (field.isMapField()) {
+            return new Schema.Field(
+                    name, Schema.createMap(value(field.getMessageType().findFieldByNumber(2))), null, Map.of());
+        }
+        if (field.isRepeated()) {
+            return new Schema.Field(name, Schema.createArray(value(field)), null, List.of());
+        }
+        if (field.hasPresence()) {
+            return new Schema.Field(
+                    name,
+                    Schema.createUnion(Schema.create(Schema.Type.NULL), value(field)),
+                    null,
+                    Schema.Field.NULL_DEFAULT_VALUE);
+        }
+        Object unset = switch (Kind.of(field)) {
+            case ENUM -> field.getEnumType().getValues().get(0).getName();
+            case BYTES -> "";
+            case UNSIGNED_LONG -> "\0";
+            default -> field.getDefaultValue();
+        };
+        return new Schema.Field(name, value(field), null, unset);
+    }
+
+    private Schema value(FieldDescriptor field) {
+        return switch (Kind.of(field)) {
+            case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+            case INT -> Schema.create(Schema.Type.INT);
+            case UNSIGNED_INT, LONG -> Schema.create(Schema.Type.LONG);
+            case UNSIGNED_LONG ->
+                LogicalTypes.decimal(UNSIGNED_LONG_DIGITS).addToSchema(Schema.create(Schema.Type.BYTES));
+            case FLOAT -> Schema.create(Schema.Type.FLOAT);
+            case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
+            case STRING, ENUM, JSON -> Schema.create(Schema.Type.STRING);
+            case BYTES -> Schema.create(Schema.Type.BYTES);
+            case TIMESTAMP -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+            case WRAPPER -> value(field.getMessageType().findFieldByNumber(1));
+            case RECORD -> record(field.getMessageType());
+        };
+    }
+}

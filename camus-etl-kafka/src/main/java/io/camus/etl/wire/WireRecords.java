@@ -1,0 +1,96 @@
+package io.camus.etl.wire;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.MessageDecoderException;
+import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
+import io.camus.etl.avro.AvroRecords;
+import io.camus.etl.avro.CompiledSchema;
+import io.camus.etl.avro.LatestRecords;
+import io.camus.etl.registry.RecentlyUsed;
+import io.camus.etl.registry.RegisteredSchema;
+import io.camus.etl.registry.RegistryClient;
+import io.camus.etl.settings.DecodeSettings;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+
+/** Reads a topic's records by the schemas that they name. Not thread-safe. */
+public final class WireRecords {
+    private static final int MOST_UNKNOWN_IDS = 10_000;
+
+    private final Properties settings;
+    private final RegistryClient client;
+    private final AvroRecords records;
+    private final List<Schema> latest;
+    // Both by Integer id or by UUID. They are apart so that a flood of stray ids does not push the schemas out.
+    private final RecentlyUsed<Object, Format> formats;
+    private final RecentlyUsed<Object, String> unknown = new RecentlyUsed<>(MOST_UNKNOWN_IDS);
+
+    public WireRecords(Properties settings, String topic) {
+        this.settings = settings;
+        client = RegistryClient.from(settings);
+        records = new AvroRecords(settings);
+        formats = new RecentlyUsed<>(DecodeSettings.MAX_SCHEMAS.from(settings));
+        latest = DecodeSettings.USE_LATEST.from(settings)
+                ? format(client.fetchLatest(DecodeSettings.subject(settings, topic)), this::asWritten)
+                        .schemas()
+                : List.of();
+    }
+
+    /** Reads a record. Its prefix is the payload itself, or the header's value. */
+    public CamusWrapper<GenericData.Record> read(byte[] prefix, byte[] payload) {
+        int idEnd = Framing.idEnd(prefix);
+        ByteBuffer bytes = ByteBuffer.wrap(prefix);
+        Object id = idEnd == Framing.ID_END
+                ? Integer.valueOf(bytes.getInt(1))
+                : new UUID(bytes.getLong(1), bytes.getLong(1 + Long.BYTES));
+        Format format = formats.get(id);
+        return (format == null ? load(id) : format).read(prefix, idEnd, payload);
+    }
+
+    private Format load(Object id) {
+        // No registry gives out such an id, and some answer it with an error that would pass for an outage.
+        if (id instanceof Integer number && number < 0) {
+            throw new MessageDecoderException("not Confluent's format: the schema id is negative");
+        }
+        String refusal = unknown.get(id);
+        if (refusal != null) {
+            throw new SchemaNotFoundException(refusal);
+        }
+        try {
+            Format format = format(id instanceof UUID guid ? client.fetch(guid) : client.fetch((int) id), this::sink);
+            formats.put(id, format);
+            return format;
+        } catch (SchemaNotFoundException e) {
+            unknown.put(id, String.valueOf(e.getMessage()));
+            throw e;
+        }
+    }
+
+    private static Format format(RegisteredSchema schema, Format.Sinks sinks) {
+        return switch (schema.type()) {
+            case "PROTOBUF" -> new ProtobufFormat(schema, sinks);
+            case "JSON" -> new JsonFormat(schema, sinks);
+            default -> new AvroFormat(schema.parseAvro(), sinks);
+        };
+    }
+
+    private Format.Sink sink(Schema written) {
+        for (Schema target : latest) {
+            if (target.getFullName().equals(written.getFullName())
+                    || target.getAliases().contains(written.getFullName())) {
+                LatestRecords converting = new LatestRecords(settings, target);
+                return (datum, start) -> converting.read(written, datum, start);
+            }
+        }
+        return asWritten(written);
+    }
+
+    private Format.Sink asWritten(Schema written) {
+        CompiledSchema compiled = records.compile(written);
+        return (datum, start) -> records.read(compiled, datum, start);
+    }
+}
