@@ -16,6 +16,7 @@ import java.util.Properties;
 import java.util.UUID;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a topic's records by the schemas that they name. Not thread-safe. */
 public final class WireRecords {
@@ -28,6 +29,9 @@ public final class WireRecords {
     // Both by Integer id or by UUID. They are apart so that a flood of stray ids does not push the schemas out.
     private final RecentlyUsed<Object, Format> formats;
     private final RecentlyUsed<Object, String> unknown = new RecentlyUsed<>(MOST_UNKNOWN_IDS);
+    // Most records have the id of the one before.
+    private @Nullable Format last;
+    private int lastId;
 
     public WireRecords(Properties settings, String topic) {
         this.settings = settings;
@@ -44,11 +48,21 @@ public final class WireRecords {
     public CamusWrapper<GenericData.Record> read(byte[] prefix, byte[] payload) {
         int idEnd = Framing.idEnd(prefix);
         ByteBuffer bytes = ByteBuffer.wrap(prefix);
-        Object id = idEnd == Framing.ID_END
-                ? Integer.valueOf(bytes.getInt(1))
-                : new UUID(bytes.getLong(1), bytes.getLong(1 + Long.BYTES));
+        if (idEnd != Framing.ID_END) {
+            return find(new UUID(bytes.getLong(1), bytes.getLong(1 + Long.BYTES)))
+                    .read(prefix, idEnd, payload);
+        }
+        int id = bytes.getInt(1);
+        if (last == null || id != lastId) {
+            last = find(id);
+            lastId = id;
+        }
+        return last.read(prefix, idEnd, payload);
+    }
+
+    private Format find(Object id) {
         Format format = formats.get(id);
-        return (format == null ? load(id) : format).read(prefix, idEnd, payload);
+        return format == null ? load(id) : format;
     }
 
     private Format load(Object id) {
