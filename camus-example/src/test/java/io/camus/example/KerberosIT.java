@@ -86,7 +86,7 @@ class KerberosIT {
                             .assertCode(1)
                             .err())
                     .contains("The Kerberos login of nobody");
-            assertThat(directory.resolve("camus.prom")).content().containsPattern("camus_run_exit_code\\S* 1");
+            assertThat(directory.resolve("camus.prom")).content().containsPattern("camus_run_exit_code.*} 1");
 
             try (Child loop = Child.start(as("etl", "run", "--every", "1s"))) {
                 loop.awaitUntil(() -> !rounds(loop).isEmpty());
