@@ -79,6 +79,15 @@ public class CamusWrapper<R> {
         return wrapper.origin(SERVICE, wrapper.service);
     }
 
+    /** Another record with the time, the origin and the partition map of {@code source}. */
+    public static <T> CamusWrapper<T> derive(CamusWrapper<?> source, T record) {
+        CamusWrapper<T> derived = new CamusWrapper<>(record, source.getTimestamp(), source.server, source.service);
+        if (source.partitionMap != null) {
+            derived.getPartitionMap().putAll(source.partitionMap);
+        }
+        return derived;
+    }
+
     /** Gives a time to a record that came without one. */
     public static void stamp(CamusWrapper<?> wrapper, long timestamp) {
         wrapper.timestamp = timestamp;

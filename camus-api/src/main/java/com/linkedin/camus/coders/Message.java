@@ -4,12 +4,17 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One Kafka record. A decoder never sees a tombstone, so there is always a payload. */
+/** One Kafka record. Only a decoder that {@link io.camus.api.ReadsTombstones} sees a tombstone. */
 public interface Message {
     /** What {@link #getTimestamp()} gives for a record that Kafka holds no time for. */
     long NO_TIMESTAMP = -1;
 
     byte[] getPayload();
+
+    /** Whether the record's value is null. Its payload is then empty. */
+    default boolean isTombstone() {
+        return false;
+    }
 
     byte @Nullable [] getKey();
 

@@ -122,7 +122,8 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
         }
         return settings()
                 .map(Setting::key)
-                .filter(ours -> key.startsWith(ours + "."))
+                // What follows one of Hadoop's keys is Hadoop's to define.
+                .filter(ours -> key.startsWith(ours + ".") && !ours.startsWith("mapreduce."))
                 .max(Comparator.comparing(String::length))
                 .map(ours -> key + " is not a Camus setting: " + ours + " can't be set for a single topic.");
     }

@@ -20,6 +20,7 @@ import io.camus.etl.registry.RegistryTls;
 import io.camus.etl.schedule.Schedule;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.PipelineSettings;
 import io.camus.etl.settings.RegistryLogin;
 import io.camus.etl.settings.ReportSettings;
 import java.io.File;
@@ -72,6 +73,7 @@ public final class LoadTool extends CommandTool<Invocation> {
             conf.unset(MRJobConfig.NUM_MAPS);
         }
         LoadCatalog.CATALOG.warnings(request.keys()).forEach(console::warning);
+        PipelineSettings.unlisted(conf, request.keys()).forEach(console::warning);
         Problems problems = new Problems();
         try {
             Kerberos.login(conf);

@@ -1,5 +1,7 @@
 package io.camus.etl.cli;
 
+import io.camus.etl.settings.DecodeSettings;
+
 import com.linkedin.camus.workallocater.WorkAllocator;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
@@ -9,6 +11,7 @@ import io.camus.etl.settings.AuditSettings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.PipelineSettings;
 import io.camus.etl.settings.RegistrySettings;
 import io.camus.etl.settings.TopicSettings;
 import java.util.Collection;
@@ -43,7 +46,14 @@ final class Preflight {
     static void checkPlugins(Configuration conf, Problems problems) {
         problems.check(() ->
                 Plugins.load(JobSettings.ALLOCATOR.key(), JobSettings.ALLOCATOR.from(conf), WorkAllocator.class, conf));
-        if (Stream.of(JobSettings.DECODER, JobSettings.WRITER, JobSettings.PARTITIONER, RegistrySettings.CLASS)
+        if (Stream.of(
+                        JobSettings.DECODER,
+                        JobSettings.WRITER,
+                        JobSettings.PARTITIONER,
+                        RegistrySettings.CLASS,
+                        PipelineSettings.CONVERTERS,
+                        PipelineSettings.TEMPLATE,
+                        DecodeSettings.SCHEMA_FILE)
                 .noneMatch(setting -> LoadCatalog.CATALOG.isOverridden(conf, setting))) {
             PluginClasses.find(conf, problems);
         }

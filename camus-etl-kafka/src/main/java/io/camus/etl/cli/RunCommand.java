@@ -19,6 +19,7 @@ import io.camus.etl.model.Plan;
 import io.camus.etl.model.Pulled;
 import io.camus.etl.model.Range;
 import io.camus.etl.monitor.Monitor;
+import io.camus.etl.pipeline.Verdicts;
 import io.camus.etl.plan.Allocation;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.pull.PullJob;
@@ -142,6 +143,11 @@ final class RunCommand implements Command<Invocation> {
         }
         Plan plan = setup.plan().without(changed, transaction.base());
         Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
+        Verdicts verdicts = Verdicts.of(harvest.change().details().countsByTopic(), pulled, conf);
+        if (!verdicts.held().isEmpty()) {
+            plan = plan.without(verdicts.held(), transaction.base());
+            harvest = Harvest.of(plan, pulled, invocation.clock().millis());
+        }
         Tolerance tolerance = Tolerance.of(conf);
         Change change = new Completion(invocation.storage(), invocation.layout(), conf, monitor::warn)
                 .apply(
@@ -178,7 +184,8 @@ final class RunCommand implements Command<Invocation> {
                     + " are unaccounted for. The ledger now has them as gaps.");
         }
         return RunReport.of(invocation.run(), transaction.base(), result, setup.snapshot(), holds, tolerance)
-                .withAttention(unaccounted);
+                .withAttention(unaccounted)
+                .withAttention(verdicts.attention());
     }
 
     private static void announce(Invocation invocation, Setup setup, int tasks) {

@@ -5,13 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
 import io.camus.core.Causes;
+import io.camus.etl.avro.AvroFileWriter;
+import io.camus.etl.avro.Datums;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
+import io.camus.etl.settings.Layout;
+import io.camus.etl.spi.DescribesFiles;
 import io.camus.etl.spi.RejectedRecordException;
 import io.camus.etl.spi.SingleSchemaFiles;
+import io.camus.etl.text.TextFileWriter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,8 +49,37 @@ final class Buckets {
             return requireNonNull(
                     plugins.partitioner().encodePartition(plugins.context(), key), "the partitioner returned null");
         } catch (RuntimeException | LinkageError e) {
-            TopicHeldException.throwIfOutage(plugins.partitioner(), e);
-            throw new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(e));
+            throw unplaceable(e);
+        }
+    }
+
+    private Refusal unplaceable(Throwable failure) {
+        TopicHeldException.throwIfOutage(plugins.partitioner(), failure);
+        return new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(failure));
+    }
+
+    /** Refuses the record if its partitioner or a built-in writer would, and writes nothing. */
+    void rehearse(CamusWrapper<?> record) throws Refusal {
+        String bucket = bucket();
+        try {
+            SafePaths.directory(
+                    workspace.layout().forTopic(key.getTopic()),
+                    plugins.partitioner()
+                            .generatePartitionedPath(plugins.context(), Layout.cleaned(key.getTopic()), bucket));
+        } catch (RuntimeException | LinkageError e) {
+            throw unplaceable(e);
+        }
+        try {
+            if (plugins.writer() instanceof SingleSchemaFiles files) {
+                Object unusedSchema = files.schemaOf(record);
+                if (Datums.checked(record) == null) {
+                    ByteBuffer unused = new Datums(AvroFileWriter.schemaOf(record)).encode(record.getRecord());
+                }
+            } else if (plugins.writer() instanceof DescribesFiles) {
+                byte[] unused = TextFileWriter.bytesOf(record);
+            }
+        } catch (RejectedRecordException e) {
+            throw new Refusal(Rejection.Reason.UNWRITABLE, Causes.describe(e));
         }
     }
 

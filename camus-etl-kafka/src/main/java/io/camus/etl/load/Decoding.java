@@ -4,6 +4,7 @@ import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.Message;
 import com.linkedin.camus.coders.MessageDecoder;
 import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
+import io.camus.api.ReadsTombstones;
 import io.camus.core.Causes;
 import io.camus.etl.quarantine.Rejection;
 import java.lang.invoke.MethodHandle;
@@ -50,6 +51,10 @@ final class Decoding {
             }
         }
         throw new NoSuchMethodException(decoder.getName() + ".decode");
+    }
+
+    boolean readsTombstones() {
+        return takesMessage && decoder instanceof ReadsTombstones;
     }
 
     CamusWrapper<?> decode(Message message) throws Refusal {

@@ -14,13 +14,18 @@ import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.SequenceFileRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
+import com.linkedin.camus.etl.kafka.partitioner.TemplatePartitioner;
+import io.camus.core.CamusException;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
 import io.camus.etl.json.SchemaFile;
+import io.camus.etl.pipeline.Steps;
 import io.camus.etl.registry.Registries;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.PathTemplate;
+import io.camus.etl.settings.PipelineSettings;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.generic.IndexedRecord;
@@ -28,7 +33,10 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The classes that load one topic. */
 public record PluginClasses(
-        Class<?> decoder, Class<? extends Partitioner> partitioner, Class<? extends RecordWriterProvider> writer) {
+        Class<?> decoder,
+        Class<? extends Partitioner> partitioner,
+        Class<? extends RecordWriterProvider> writer,
+        Optional<Steps> steps) {
     private static final Set<Class<?>> ASKING_A_REGISTRY_CLASS = Set.of(
             KafkaAvroMessageDecoder.class, LatestSchemaKafkaAvroMessageDecoder.class, JSONToAvroMessageDecoder.class);
 
@@ -40,7 +48,11 @@ public record PluginClasses(
     public static Optional<PluginClasses> find(Configuration conf, Problems problems) {
         var decoder = problems.check(
                 () -> Plugins.load(JobSettings.DECODER.key(), JobSettings.decoder(conf), MessageDecoder.class, conf));
-        var partitioner = problems.check(() -> load(JobSettings.PARTITIONER, Partitioner.class, conf));
+        var partitioner = problems.check(() -> findPartitioner(conf));
+        Optional<Steps> steps =
+                problems.check(() -> PipelineSettings.hasSteps(conf)).orElse(false)
+                        ? problems.check(() -> Steps.of(conf))
+                        : Optional.empty();
         var writer = problems.check(() -> load(JobSettings.WRITER, RecordWriterProvider.class, conf));
         if (decoder.isPresent()
                 && decoder.get() == io.confluent.camus.etl.kafka.coders.AvroMessageDecoder.class
@@ -64,7 +76,10 @@ public record PluginClasses(
         if (decoder.isEmpty() || partitioner.isEmpty() || writer.isEmpty()) {
             return Optional.empty();
         }
-        Class<?> gives = typeArgument(decoder.get(), 1);
+        Class<?> decoded = typeArgument(decoder.get(), 1);
+        Class<?> gives = steps.isEmpty()
+                ? decoded
+                : problems.<Class<?>>check(() -> steps.get().give(decoded)).orElse(Object.class);
         if ((writer.get() == AvroRecordWriterProvider.class || writer.get() == ParquetRecordWriterProvider.class)
                 && CharSequence.class.isAssignableFrom(gives)) {
             problems.add(mismatch(decoder.get(), "text", StringRecordWriterProvider.class));
@@ -73,7 +88,23 @@ public record PluginClasses(
                 && IndexedRecord.class.isAssignableFrom(gives)) {
             problems.add(mismatch(decoder.get(), "Avro records", AvroRecordWriterProvider.class));
         }
-        return Optional.of(new PluginClasses(decoder.get(), partitioner.get(), writer.get()));
+        return Optional.of(new PluginClasses(decoder.get(), partitioner.get(), writer.get(), steps));
+    }
+
+    private static Class<? extends Partitioner> findPartitioner(Configuration conf) {
+        Class<? extends Partitioner> type =
+                Plugins.load(JobSettings.PARTITIONER.key(), JobSettings.partitioner(conf), Partitioner.class, conf);
+        if (TemplatePartitioner.class.isAssignableFrom(type)) {
+            PathTemplate unused = PipelineSettings.template(conf);
+        } else if (PipelineSettings.TEMPLATE.from(conf).isPresent()) {
+            throw CamusException.usage("%s is set, but %s=%s would not follow it. Remove one, or set that key to %s."
+                    .formatted(
+                            PipelineSettings.TEMPLATE.key(),
+                            JobSettings.PARTITIONER.key(),
+                            type.getName(),
+                            TemplatePartitioner.class.getName()));
+        }
+        return type;
     }
 
     /** What a decoder class binds to {@code M} (0) or {@code R} (1); {@code Object} if it leaves that open. */

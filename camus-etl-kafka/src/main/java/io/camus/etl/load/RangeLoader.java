@@ -23,6 +23,9 @@ public final class RangeLoader {
     /** What {@link #load} gives for a record that was not placed by its time. */
     public static final long NOT_PLACED = -1;
 
+    /** The part number of a record that is all that its Kafka record gave. */
+    private static final int WHOLE = -1;
+
     private static final long END_OF_TIME =
             Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
 
@@ -30,6 +33,7 @@ public final class RangeLoader {
     public record Loaded(Counts counts, List<StagedFile> files, List<AuditCount> audit, List<String> rejections) {}
 
     private final Decoding decoding;
+    private final @Nullable Converting converting;
     private final Buckets buckets;
     private final Rejects rejects;
     private final AuditTally audit;
@@ -40,9 +44,12 @@ public final class RangeLoader {
     private long tombstones;
     private long untimed;
     private long bytes;
+    private long filtered;
+    private long extra;
 
-    RangeLoader(Decoding decoding, Buckets buckets, Rejects rejects, AuditTally audit, long oldestTime) {
-        this.decoding = decoding;
+    RangeLoader(TopicPlugins plugins, Buckets buckets, Rejects rejects, AuditTally audit, long oldestTime) {
+        this.decoding = plugins.decoding();
+        this.converting = plugins.converting().orElse(null);
         this.buckets = buckets;
         this.rejects = rejects;
         this.audit = audit;
@@ -51,6 +58,10 @@ public final class RangeLoader {
 
     /** Loads a record, and gives its event time or {@link #NOT_PLACED}. */
     public long load(RawRecord record) throws IOException, InterruptedException {
+        if (record.isTombstone() && !decoding.readsTombstones()) {
+            tombstones++;
+            return NOT_PLACED;
+        }
         long placed;
         try {
             placed = place(record);
@@ -62,10 +73,6 @@ public final class RangeLoader {
         return placed;
     }
 
-    public void countTombstone() {
-        tombstones++;
-    }
-
     /** Quarantines a record without trying it. */
     public void keepQuarantined(RawRecord record, Rejection rejection) throws IOException {
         rejects.add(record, rejection);
@@ -73,46 +80,106 @@ public final class RangeLoader {
 
     private long place(RawRecord record) throws IOException, InterruptedException, Refusal {
         CamusWrapper<?> decoded = decoding.decode(record);
+        boolean timed = stamp(decoded, record);
         long time = decoded.getTimestamp();
-        boolean timed = time != CamusWrapper.NO_TIMESTAMP;
-        if (!timed) {
-            time = record.getTimestamp();
-            CamusWrapper.stamp(decoded, time);
+        if (!timed && time == Message.NO_TIMESTAMP) {
+            throw new Refusal(Rejection.Reason.BAD_TIME, "it has neither a time of its own nor a Kafka timestamp");
         }
-        if (time < 0 || time >= END_OF_TIME) {
-            throw new Refusal(
-                    Rejection.Reason.BAD_TIME,
-                    timed || time != Message.NO_TIMESTAMP
-                            ? "its time, " + time + " ms, is not between the years 1970 and 9999"
-                            : "it has neither a time of its own nor a Kafka timestamp");
-        }
+        requireInRange(time);
         if (time < oldestTime) {
             tooOld++;
             return NOT_PLACED;
         }
-        buckets.pointAt(record, decoded, time);
-        String bucket = buckets.bucket();
-        if ((spill == null || !spill.holds(bucket)) && buckets.tryWrite(bucket, decoded, record.getPayload().length)) {
-            countWritten(decoded, time, timed);
+        if (converting == null) {
+            put(record, decoded, WHOLE, timed);
             return time;
         }
-        if (spill == null) {
-            spill = buckets.newSpill(record.partitionId());
+        List<CamusWrapper<?>> parts = converting.convert(decoded, record);
+        for (CamusWrapper<?> part : parts) {
+            requireInRange(part.getTimestamp());
+            converting.check(part, record);
         }
-        spill.add(bucket, record, time);
-        if (spill.isFull()) {
-            drain();
+        if (parts.isEmpty()) {
+            filtered++;
+        } else if (parts.size() == 1) {
+            put(record, parts.get(0), WHOLE, timed);
+        } else {
+            putAll(record, parts, timed);
         }
         return time;
     }
 
-    private void countWritten(CamusWrapper<?> decoded, long time, boolean timed) {
-        written++;
-        untimed += timed ? 0 : 1;
-        audit.add(time, decoded);
+    /** Gives a record its Kafka timestamp if it has no time, and tells whether it had one. */
+    private static boolean stamp(CamusWrapper<?> decoded, RawRecord record) {
+        boolean timed = decoded.getTimestamp() != CamusWrapper.NO_TIMESTAMP;
+        if (!timed) {
+            CamusWrapper.stamp(decoded, record.getTimestamp());
+        }
+        return timed;
     }
 
-    /** Writes the waiting records, one bucket after the other. They are decoded again, but keep their time and bucket. */
+    private static void requireInRange(long time) throws Refusal {
+        if (time < 0 || time >= END_OF_TIME) {
+            throw new Refusal(
+                    Rejection.Reason.BAD_TIME, "its time, " + time + " ms, is not between the years 1970 and 9999");
+        }
+    }
+
+    /** All parts or none: what is written can't be taken back, so each is tried first. */
+    private void putAll(RawRecord record, List<CamusWrapper<?>> parts, boolean timed)
+            throws IOException, InterruptedException, Refusal {
+        for (CamusWrapper<?> part : parts) {
+            buckets.pointAt(record, part, part.getTimestamp());
+            buckets.rehearse(part);
+        }
+        for (int number = 0; number < parts.size(); number++) {
+            try {
+                put(record, parts.get(number), number, timed);
+            } catch (Refusal | TopicHeldException e) {
+                if (number == 0) {
+                    throw e;
+                }
+                throw torn(record, e);
+            }
+        }
+    }
+
+    private static IOException torn(RawRecord record, Exception cause) {
+        return new IOException(
+                "only some of the records that offset " + record.getOffset()
+                        + " was converted to could be written, so none is kept",
+                cause);
+    }
+
+    private void put(RawRecord record, CamusWrapper<?> value, int part, boolean timed)
+            throws IOException, InterruptedException, Refusal {
+        long time = value.getTimestamp();
+        buckets.pointAt(record, value, time);
+        String bucket = buckets.bucket();
+        if ((spill == null || !spill.holds(bucket)) && buckets.tryWrite(bucket, value, record.getPayload().length)) {
+            countWritten(value, time, part, timed);
+            return;
+        }
+        if (spill == null) {
+            spill = buckets.newSpill(record.partitionId());
+        }
+        spill.add(bucket, record, time, part);
+        if (spill.isFull()) {
+            drain();
+        }
+    }
+
+    private void countWritten(CamusWrapper<?> value, long time, int part, boolean timed) {
+        if (part > 0) {
+            extra++;
+        } else {
+            written++;
+            untimed += timed ? 0 : 1;
+        }
+        audit.add(time, value);
+    }
+
+    /** Writes the waiting records, one bucket after the other. */
     private void drain() throws IOException, InterruptedException {
         if (spill == null) {
             return;
@@ -121,22 +188,50 @@ public final class RangeLoader {
             spill = null;
             for (String bucket : waiting.buckets()) {
                 buckets.closeAll();
-                waiting.read(bucket, (record, time) -> {
-                    try {
-                        CamusWrapper<?> decoded = decoding.decode(record);
-                        boolean timed = decoded.getTimestamp() != CamusWrapper.NO_TIMESTAMP;
-                        CamusWrapper.stamp(decoded, time);
-                        buckets.pointAt(record, decoded, time);
-                        buckets.write(bucket, decoded, record.getPayload().length);
-                        countWritten(decoded, time, timed);
-                    } catch (Refusal refusal) {
-                        rejects.add(record, refusal.rejection());
-                    }
-                });
+                waiting.read(bucket, new Draining(bucket));
             }
         } catch (TopicHeldException e) {
             // These records lie before the one in hand, so the range can't simply stop here.
             throw new IOException(e);
+        }
+    }
+
+    /** Writes one bucket's waiting records. They are decoded and converted again, but keep their time and bucket. */
+    private final class Draining implements Spill.Visitor {
+        private final String bucket;
+        private @Nullable RawRecord last;
+        private List<CamusWrapper<?>> parts = List.of();
+        private boolean timed;
+
+        Draining(String bucket) {
+            this.bucket = bucket;
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public void visit(RawRecord record, long time, int part) throws IOException, InterruptedException {
+            try {
+                if (record != last) {
+                    CamusWrapper<?> decoded = decoding.decode(record);
+                    timed = stamp(decoded, record);
+                    parts = converting == null ? List.of(decoded) : converting.convert(decoded, record);
+                    last = record;
+                }
+                if (part == WHOLE ? parts.size() != 1 : part >= parts.size()) {
+                    throw new Refusal(
+                            Rejection.Reason.UNCONVERTIBLE, "the converters gave another result the second time");
+                }
+                CamusWrapper<?> value = parts.get(Math.max(0, part));
+                CamusWrapper.stamp(value, time);
+                buckets.pointAt(record, value, time);
+                buckets.write(bucket, value, record.getPayload().length);
+                countWritten(value, time, part, timed);
+            } catch (Refusal refusal) {
+                if (part != WHOLE) {
+                    throw torn(record, refusal);
+                }
+                rejects.add(record, refusal.rejection());
+            }
         }
     }
 
@@ -145,7 +240,16 @@ public final class RangeLoader {
         List<StagedFile> files = new ArrayList<>(buckets.finish());
         rejects.finish().ifPresent(files::add);
         return new Loaded(
-                new Counts(written, rejects.count(), tooOld, tombstones, rejects.unknownSchema(), untimed, bytes),
+                new Counts(
+                        written,
+                        rejects.count(),
+                        tooOld,
+                        tombstones,
+                        rejects.unknownSchema(),
+                        untimed,
+                        bytes,
+                        filtered,
+                        extra),
                 files,
                 audit.counts(),
                 rejects.samples());

@@ -33,9 +33,9 @@ final class Spill implements Closeable {
     /** The index is in memory, so its size is bounded. */
     private static final int MOST_RECORDS = 1 << 20;
 
-    /** Takes a bucket's records in the order of their offsets. */
+    /** Takes a bucket's records in the order of their offsets. The parts of one Kafka record come with one instance of it. */
     interface Visitor {
-        void visit(RawRecord record, long eventTime) throws IOException, InterruptedException;
+        void visit(RawRecord record, long eventTime, int part) throws IOException, InterruptedException;
     }
 
     private final PartitionId partition;
@@ -45,6 +45,7 @@ final class Spill implements Closeable {
     private final Map<String, LongStream.Builder> positions = new LinkedHashMap<>();
     private long size;
     private int records;
+    private @Nullable RawRecord last;
 
     Spill(Scratch scratch, PartitionId partition) throws IOException {
         this.partition = partition;
@@ -64,25 +65,34 @@ final class Spill implements Closeable {
         return records >= MOST_RECORDS;
     }
 
-    void add(String bucket, RawRecord record, long eventTime) throws IOException {
+    /** Adds one part of what a record is converted to. The record is stored once, however many parts it has. */
+    @SuppressWarnings("ReferenceEquality")
+    void add(String bucket, RawRecord record, long eventTime, int part) throws IOException {
+        if (record != last) {
+            store(record);
+            last = record;
+        }
+        positions
+                .computeIfAbsent(bucket, name -> LongStream.builder())
+                .add(size - buffer.getLength())
+                .add((long) part << Integer.SIZE | buffer.getLength())
+                .add(eventTime);
+        records++;
+    }
+
+    private void store(RawRecord record) throws IOException {
         buffer.reset();
-        buffer.writeLong(eventTime);
         buffer.writeLong(record.getOffset());
         buffer.writeLong(record.getTimestamp());
         writeBytes(record.getKey());
-        writeBytes(record.getPayload());
+        writeBytes(record.value());
         buffer.writeInt(record.getHeaders().size());
         for (MessageHeader header : record.getHeaders()) {
             Text.writeString(buffer, header.getKey());
             writeBytes(header.getValue());
         }
         out.write(buffer.getData(), 0, buffer.getLength());
-        positions
-                .computeIfAbsent(bucket, name -> LongStream.builder())
-                .add(size)
-                .add(buffer.getLength());
         size += buffer.getLength();
-        records++;
     }
 
     Set<String> buckets() {
@@ -93,26 +103,33 @@ final class Spill implements Closeable {
     void read(String bucket, Visitor visitor) throws IOException, InterruptedException {
         out.flush();
         long[] spans = requireNonNull(positions.get(bucket)).build().toArray();
-        DataInputBuffer in = new DataInputBuffer();
-        for (int i = 0; i < spans.length; i += 2) {
-            byte[] bytes = new byte[(int) spans[i + 1]];
-            for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-                if (file.read(rest, spans[i] + rest.position()) < 0) {
-                    throw new EOFException("The spill file is shorter than what was written to it");
-                }
+        RawRecord record = null;
+        for (int i = 0; i < spans.length; i += 3) {
+            if (record == null || spans[i] != spans[i - 3]) {
+                record = fetch(spans[i], (int) spans[i + 1]);
             }
-            in.reset(bytes, bytes.length);
-            long eventTime = in.readLong();
-            long offset = in.readLong();
-            long timestamp = in.readLong();
-            byte[] key = readBytes(in);
-            byte[] payload = requireNonNull(readBytes(in));
-            List<MessageHeader> headers = new ArrayList<>();
-            for (int left = in.readInt(); left > 0; left--) {
-                headers.add(new MessageHeader(Text.readString(in), readBytes(in)));
-            }
-            visitor.visit(new RawRecord(partition, offset, timestamp, key, payload, headers), eventTime);
+            visitor.visit(record, spans[i + 2], (int) (spans[i + 1] >> Integer.SIZE));
         }
+    }
+
+    private RawRecord fetch(long position, int length) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(length);
+        while (bytes.hasRemaining()) {
+            if (file.read(bytes, position + bytes.position()) < 0) {
+                throw new EOFException("The spill file is shorter than what was written to it");
+            }
+        }
+        DataInputBuffer in = new DataInputBuffer();
+        in.reset(bytes.array(), length);
+        long offset = in.readLong();
+        long timestamp = in.readLong();
+        byte[] key = readBytes(in);
+        byte[] value = readBytes(in);
+        List<MessageHeader> headers = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            headers.add(new MessageHeader(Text.readString(in), readBytes(in)));
+        }
+        return new RawRecord(partition, offset, timestamp, key, value, headers);
     }
 
     private void writeBytes(byte @Nullable [] bytes) throws IOException {

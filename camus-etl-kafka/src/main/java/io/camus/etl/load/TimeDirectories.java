@@ -4,9 +4,11 @@ import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
 import com.linkedin.camus.etl.kafka.partitioner.BaseTimeBasedPartitioner;
 import com.linkedin.camus.etl.kafka.partitioner.DefaultPartitioner;
+import com.linkedin.camus.etl.kafka.partitioner.TemplatePartitioner;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.PipelineSettings;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,12 +37,14 @@ public final class TimeDirectories implements LongFunction<String> {
     /** Nothing if the partitioner makes its own buckets, which may follow more than the time. */
     public static Optional<TimeDirectories> of(String topic, JobContext context, Layout layout) {
         Configuration conf = context.getConfiguration();
-        Class<? extends Partitioner> type = Plugins.load(
-                JobSettings.PARTITIONER.key(), JobSettings.PARTITIONER.from(conf), Partitioner.class, conf);
-        boolean byTimeAlone = Arrays.stream(type.getMethods())
-                .filter(method -> method.getName().equals("encodePartition"))
-                .map(Method::getDeclaringClass)
-                .allMatch(Set.of(BaseTimeBasedPartitioner.class, DefaultPartitioner.class)::contains);
+        Class<? extends Partitioner> type =
+                Plugins.load(JobSettings.PARTITIONER.key(), JobSettings.partitioner(conf), Partitioner.class, conf);
+        boolean byTimeAlone = type == TemplatePartitioner.class
+                ? PipelineSettings.template(conf).isByTimeAlone()
+                : Arrays.stream(type.getMethods())
+                        .filter(method -> method.getName().equals("encodePartition"))
+                        .map(Method::getDeclaringClass)
+                        .allMatch(Set.of(BaseTimeBasedPartitioner.class, DefaultPartitioner.class)::contains);
         if (!byTimeAlone) {
             return Optional.empty();
         }

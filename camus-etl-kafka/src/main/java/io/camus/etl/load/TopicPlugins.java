@@ -19,7 +19,11 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
  * @param context the task's, with the configuration as the topic sees it
  */
 record TopicPlugins(
-        Decoding decoding, Partitioner partitioner, RecordWriterProvider writer, TaskAttemptContext context) {
+        Decoding decoding,
+        Optional<Converting> converting,
+        Partitioner partitioner,
+        RecordWriterProvider writer,
+        TaskAttemptContext context) {
     /** @throws TopicHeldException if one of them can't be set up */
     static TopicPlugins start(String topic, TaskAttemptContext task) {
         try {
@@ -36,6 +40,7 @@ record TopicPlugins(
             partitioner.setConf(conf);
             return new TopicPlugins(
                     new Decoding(decoder),
+                    classes.steps().flatMap(steps -> Converting.of(steps, topic)),
                     partitioner,
                     Plugins.create(classes.writer(), TaskAttemptContext.class, context),
                     context);

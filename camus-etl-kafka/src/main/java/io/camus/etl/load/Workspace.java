@@ -57,7 +57,7 @@ public final class Workspace implements Closeable {
         TopicPlugins topic = plugins.computeIfAbsent(partition.topic(), name -> TopicPlugins.start(name, context));
         EtlKey key = new EtlKey(partition.topic(), Integer.toString(leader), partition.partition());
         return new RangeLoader(
-                topic.decoding(),
+                topic,
                 new Buckets(this, topic, key),
                 newRejects(partition),
                 new AuditTally(partition.topic(), context.getConfiguration()),

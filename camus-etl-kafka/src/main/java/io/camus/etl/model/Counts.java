@@ -1,22 +1,36 @@
 package io.camus.etl.model;
 
 /**
- * What became of the records that were read. Each one is written, quarantined, too old or a tombstone.
+ * What became of the records that were read. Each one is written, quarantined, too old, a tombstone or filtered.
  *
  * @param unknownSchema those of the quarantined whose schema the registry does not have
  * @param untimed those of the written that were placed by their Kafka timestamp
  * @param bytes the size of all payloads
+ * @param filtered those of which the converters left nothing
+ * @param extra what the files hold beyond one record for each of the written, since a converter made several
  */
 public record Counts(
-        long written, long quarantined, long tooOld, long tombstones, long unknownSchema, long untimed, long bytes) {
-    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0);
+        long written,
+        long quarantined,
+        long tooOld,
+        long tombstones,
+        long unknownSchema,
+        long untimed,
+        long bytes,
+        long filtered,
+        long extra) {
+    public static final Counts NONE = of(0, 0);
+
+    public static Counts of(long written, long bytes) {
+        return new Counts(written, 0, 0, 0, 0, 0, bytes, 0, 0);
+    }
 
     public long read() {
         return written + quarantined + skipped();
     }
 
     public long skipped() {
-        return tooOld + tombstones;
+        return tooOld + tombstones + filtered;
     }
 
     public Counts plus(Counts other) {
@@ -27,6 +41,8 @@ public record Counts(
                 tombstones + other.tombstones,
                 unknownSchema + other.unknownSchema,
                 untimed + other.untimed,
-                bytes + other.bytes);
+                bytes + other.bytes,
+                filtered + other.filtered,
+                extra + other.extra);
     }
 }

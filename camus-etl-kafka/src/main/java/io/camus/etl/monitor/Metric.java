@@ -48,8 +48,8 @@ record Metric(Optional<String> topic, String name, String help, double value) {
                     ofTopic(
                             topic,
                             "skipped_records",
-                            "Tombstones and too old records that the last run skipped.",
-                            topic.tooOld() + topic.tombstones()),
+                            "Tombstones, and too old or filtered records, that the last run skipped.",
+                            topic.skipped()),
                     ofTopic(
                             topic,
                             "late_records",

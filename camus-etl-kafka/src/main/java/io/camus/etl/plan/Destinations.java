@@ -8,6 +8,8 @@ import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
+import io.camus.etl.settings.LoadCatalog;
+import io.camus.etl.settings.PipelineSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** Keeps topics out of directories that hold something else: another topic's files, or files the ledger never saw. */
@@ -24,8 +27,10 @@ final class Destinations {
 
     private final Storage storage;
     private final Layout layout;
+    private final Configuration conf;
 
-    Destinations(Storage storage, Layout layout) {
+    Destinations(Storage storage, Layout layout, Configuration conf) {
+        this.conf = conf;
         this.storage = storage;
         this.layout = layout;
     }
@@ -45,6 +50,12 @@ final class Destinations {
                 holds.add(Hold.ofTopic(topic, "its directory is the quarantine. Set " + JobSettings.QUARANTINE.key()));
             } else if (!last.topics().containsKey(topic)) {
                 Optional<Path> loaded = findLoaded(topic, directory);
+                Optional<Path> templated = PipelineSettings.TEMPLATE
+                        .from(LoadCatalog.CATALOG.forTopic(conf, topic))
+                        .map(template -> new Path(layout.rootOf(topic) + "/" + template.rootOf(topic)));
+                if (loaded.isEmpty() && templated.isPresent()) {
+                    loaded = findLoaded(templated.get(), Pattern.compile(ownFiles(topic)));
+                }
                 // It may have been loaded before it got a root of its own.
                 Path common = new Path(layout.destination(), Layout.cleaned(topic));
                 if (loaded.isEmpty() && !byDirectory.containsKey(common)) {
@@ -70,9 +81,12 @@ final class Destinations {
         return new Path(layout.rootOf(topic), Layout.cleaned(topic));
     }
 
+    private static String ownFiles(String topic) {
+        return Pattern.quote(Layout.cleaned(topic)) + "(\\.-?\\d+){5}.*";
+    }
+
     private Optional<Path> findLoaded(String topic, Path directory) throws IOException {
-        Optional<Path> data = findLoaded(
-                directory, Pattern.compile(Pattern.quote(Layout.cleaned(topic)) + "(\\.-?\\d+){5}.*|part-[mr]-\\d+.*"));
+        Optional<Path> data = findLoaded(directory, Pattern.compile(ownFiles(topic) + "|part-[mr]-\\d+.*"));
         return data.isPresent() ? data : findLoaded(new Path(layout.quarantine(), topic), Pattern.compile(".*\\.avro"));
     }
 

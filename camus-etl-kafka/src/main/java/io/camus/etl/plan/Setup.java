@@ -51,8 +51,8 @@ public record Setup(Snapshot snapshot, Plan plan, List<Wait> waits) {
                         snapshot.unavailable().stream().map(Hold::topic))
                 .collect(Collectors.toSet());
         snapshot = snapshot.holding(waiting);
-        snapshot = snapshot.holding(
-                new Destinations(storage, layout).check(last, snapshot.topics().keySet()));
+        snapshot = snapshot.holding(new Destinations(storage, layout, conf)
+                .check(last, snapshot.topics().keySet()));
         Divergence divergence = Divergence.find(Planner.suspects(last, snapshot), conf);
         snapshot = snapshot.holding(divergence.unchecked());
         return new Setup(

@@ -83,10 +83,6 @@ final class Reading {
     }
 
     private void load(ConsumerRecord<byte[], byte[]> record) throws IOException, InterruptedException {
-        if (record.value() == null) {
-            loader.countTombstone();
-            return;
-        }
         long time = loader.load(new RawRecord(
                 range.partition(), record.offset(), record.timestamp(), record.key(), record.value(), headers(record)));
         if (mostEventMillis > 0 && time != RangeLoader.NOT_PLACED) {

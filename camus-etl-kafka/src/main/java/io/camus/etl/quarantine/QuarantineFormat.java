@@ -1,7 +1,5 @@
 package io.camus.etl.quarantine;
 
-import static java.util.Objects.requireNonNull;
-
 import com.linkedin.camus.coders.MessageHeader;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
@@ -42,7 +40,7 @@ public final class QuarantineFormat {
             .requiredLong("offset")
             .requiredLong("timestamp")
             .optionalBytes("key")
-            .requiredBytes("value")
+            .optionalBytes("value")
             .name("headers")
             .type()
             .array()
@@ -77,7 +75,7 @@ public final class QuarantineFormat {
             stored.put("offset", record.getOffset());
             stored.put("timestamp", record.getTimestamp());
             stored.put("key", wrap(record.getKey()));
-            stored.put("value", wrap(record.getPayload()));
+            stored.put("value", wrap(record.value()));
             stored.put(
                     "headers",
                     record.getHeaders().stream().map(QuarantineFormat::header).toList());
@@ -140,7 +138,7 @@ public final class QuarantineFormat {
                 (long) stored.get("offset"),
                 (long) stored.get("timestamp"),
                 unwrap(stored.get("key")),
-                requireNonNull(unwrap(stored.get("value"))),
+                unwrap(stored.get("value")),
                 headers);
     }
 

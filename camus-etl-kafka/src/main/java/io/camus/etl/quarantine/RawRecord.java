@@ -13,7 +13,7 @@ public final class RawRecord implements Message {
     private final long offset;
     private final long timestamp;
     private final byte @Nullable [] key;
-    private final byte[] payload;
+    private final byte @Nullable [] value;
     private final List<MessageHeader> headers;
 
     public RawRecord(
@@ -21,13 +21,13 @@ public final class RawRecord implements Message {
             long offset,
             long timestamp,
             byte @Nullable [] key,
-            byte[] payload,
+            byte @Nullable [] value,
             List<MessageHeader> headers) {
         this.partition = partition;
         this.offset = offset;
         this.timestamp = timestamp;
         this.key = key;
-        this.payload = payload;
+        this.value = value;
         this.headers = headers;
     }
 
@@ -37,7 +37,17 @@ public final class RawRecord implements Message {
 
     @Override
     public byte[] getPayload() {
-        return payload;
+        return value == null ? new byte[0] : value;
+    }
+
+    /** The payload, or null for a tombstone. */
+    public byte @Nullable [] value() {
+        return value;
+    }
+
+    @Override
+    public boolean isTombstone() {
+        return value == null;
     }
 
     @Override
@@ -63,7 +73,7 @@ public final class RawRecord implements Message {
     @Override
     public long getChecksum() {
         CRC32 checksum = new CRC32();
-        checksum.update(payload);
+        checksum.update(getPayload());
         return checksum.getValue();
     }
 

@@ -9,6 +9,8 @@ public record Rejection(Reason reason, String detail) {
         UNDECODABLE,
         UNKNOWN_SCHEMA,
         BAD_TIME,
+        UNCONVERTIBLE,
+        FAILED_CHECK,
         UNPLACEABLE,
         UNWRITABLE;
 

@@ -165,7 +165,7 @@ public final class Replay {
                 });
             }
             return new RangeLoader.Loaded(
-                    new Counts(0, rest.count(), 0, 0, rest.unknownSchema(), 0, 0),
+                    new Counts(0, rest.count(), 0, 0, rest.unknownSchema(), 0, 0, 0, 0),
                     rest.finish().stream().toList(),
                     List.of(),
                     List.of());

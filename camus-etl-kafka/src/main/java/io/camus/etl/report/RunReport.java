@@ -46,10 +46,15 @@ public record RunReport(
             long quarantined,
             long tooOld,
             long tombstones,
+            long filtered,
             long placedByKafkaTime,
             long lag,
             long late,
-            long completeThrough) {}
+            long completeThrough) {
+        public long skipped() {
+            return tooOld + tombstones + filtered;
+        }
+    }
 
     public static RunReport of(
             String run,
@@ -74,12 +79,13 @@ public record RunReport(
             Completeness after = result.commit().complete().getOrDefault(name, before);
             topics.add(new TopicSummary(
                     name,
-                    own.written(),
+                    own.written() + own.extra(),
                     files.stream().mapToLong(StagedFile::size).sum(),
                     files.size(),
                     own.quarantined(),
                     own.tooOld(),
                     own.tombstones(),
+                    own.filtered(),
                     own.untimed(),
                     topic.lagOf(result.commit().topics().get(name)),
                     after.late() - before.late(),
@@ -112,7 +118,7 @@ public record RunReport(
                 new Table.Bytes(topic.bytes()),
                 topic.files(),
                 topic.quarantined(),
-                topic.tooOld() + topic.tombstones(),
+                topic.skipped(),
                 topic.lag()));
         return table.toString();
     }
@@ -128,6 +134,10 @@ public record RunReport(
             if (topic.late() > 0) {
                 notes.add("%s: %s came late, into periods that were already complete."
                         .formatted(topic.topic(), Table.count(topic.late(), "record")));
+            }
+            if (topic.filtered() > 0) {
+                notes.add("%s: the converters filtered out %s."
+                        .formatted(topic.topic(), Table.count(topic.filtered(), "record")));
             }
             if (topic.tombstones() > 0) {
                 notes.add("%s: skipped %s.".formatted(topic.topic(), Table.count(topic.tombstones(), "tombstone")));

@@ -91,6 +91,14 @@ public final class JobSettings {
 
     private JobSettings() {}
 
+    /** The name of the partitioner class, whose default depends on whether a template is set. */
+    public static String partitioner(Configuration conf) {
+        return conf.get(PARTITIONER.key(), "").isBlank()
+                        && PipelineSettings.TEMPLATE.from(conf).isPresent()
+                ? "com.linkedin.camus.etl.kafka.partitioner.TemplatePartitioner"
+                : PARTITIONER.from(conf);
+    }
+
     /** The name of the decoder class, whose default depends on the kind of registry that is set. */
     public static String decoder(Configuration conf) {
         boolean byRegistryClass = conf.get(DECODER.key(), "").isBlank()

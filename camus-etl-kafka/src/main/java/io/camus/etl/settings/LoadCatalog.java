@@ -19,6 +19,7 @@ public final class LoadCatalog {
                     AuditSettings.GROUP,
                     JobSettings.STATE,
                     JobSettings.PLUGINS,
+                    PipelineSettings.GROUP,
                     PluginJars.GROUP,
                     DecodeSettings.GROUP,
                     RegistryLogin.GROUP,
@@ -31,8 +32,10 @@ public final class LoadCatalog {
                     JobSettings.TASKS),
             RetiredKeys.all());
 
-    public static final Secrets SECRETS =
-            new Secrets(CATALOG, key -> key.startsWith(ClientSettings.PREFIX), LoadCatalog::isForTasks);
+    public static final Secrets SECRETS = new Secrets(
+            CATALOG,
+            key -> key.startsWith(ClientSettings.PREFIX) || PipelineSettings.isOption(key),
+            LoadCatalog::isForTasks);
 
     private LoadCatalog() {}
 

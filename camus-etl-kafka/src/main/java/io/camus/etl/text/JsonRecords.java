@@ -26,19 +26,7 @@ public final class JsonRecords {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final Pattern ZERO = Pattern.compile("-?0+(\\.0+)?");
 
-    private final JsonFactory factory = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-            // Python writes these for floats by default.
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNestingDepth(MOST_LEVELS)
-                    .maxNumberLength(LONGEST_NUMBER)
-                    .maxNameLength(LONGEST_NAME)
-                    .build())
-            .build();
+    private final JsonFactory factory = newFactory();
     private final List<String> timeFields;
     private final FieldPath paths;
     private final TimeParser times;
@@ -50,6 +38,23 @@ public final class JsonRecords {
         timeFields = DecodeSettings.TIMESTAMP_FIELD.from(settings).orElse(List.of("timestamp"));
         paths = FieldPath.of(timeFields);
         times = TimeParser.from(settings);
+    }
+
+    /** Parsers of what counts as JSON here. */
+    public static JsonFactory newFactory() {
+        return JsonFactory.builder()
+                .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                // Python writes these for floats by default.
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNestingDepth(MOST_LEVELS)
+                        .maxNumberLength(LONGEST_NUMBER)
+                        .maxNameLength(LONGEST_NAME)
+                        .build())
+                .build();
     }
 
     /** The payload as one line of text. No failure quotes the payload. */

@@ -67,7 +67,9 @@ public final class Coverage {
                 .ranges()
                 .forEach(range -> unfiled.merge(
                         range.partition(),
-                        range.counts().written() + range.counts().quarantined(),
+                        range.counts().written()
+                                + range.counts().extra()
+                                + range.counts().quarantined(),
                         Long::sum));
         // Files that it only carried are in an earlier commit's books.
         entry.details().files().stream()

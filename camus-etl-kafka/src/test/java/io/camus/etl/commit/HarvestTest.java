@@ -31,7 +31,7 @@ class HarvestTest {
         StagedFile file = new StagedFile(
                 StagedFile.Kind.DATA, ID, start, end, "staged" + start, "path" + start, "", 1, end - start);
         return new Pulled(
-                new Covered(ID, start, end, new Counts(end - start, 0, 0, 0, 0, 0, 100)),
+                new Covered(ID, start, end, Counts.of(end - start, 100)),
                 epoch,
                 epoch,
                 List.of(file),

@@ -184,7 +184,7 @@ final class SimulatedJob {
             files.add(stage(storage, directory, StagedFile.Kind.QUARANTINE, id, start, end, bad));
         }
         return new Pulled(
-                new Covered(id, start, end, new Counts(good.size(), bad.size(), 0, 0, 0, 0, 1)),
+                new Covered(id, start, end, new Counts(good.size(), bad.size(), 0, 0, 0, 0, 1, 0, 0)),
                 0,
                 0,
                 files,
@@ -207,11 +207,8 @@ final class SimulatedJob {
                     file.endOffset(),
                     lines(storage, file.path())));
             files.add(file.retiredTo("_replayed"));
-            ranges.add(new Covered(
-                    file.partition(),
-                    file.firstOffset(),
-                    file.endOffset(),
-                    new Counts(file.records(), 0, 0, 0, 0, 0, 1)));
+            ranges.add(
+                    new Covered(file.partition(), file.firstOffset(), file.endOffset(), Counts.of(file.records(), 1)));
             count("replayed");
         }
         Commit base = transaction.base();

@@ -66,7 +66,8 @@ class StoredFormatsTest {
         Details details = LoadLedger.DETAILS.decode(Mutations.sample("details.json.gz"), FILE);
 
         assertThat(details.jumps()).containsExactly(EXPIRED);
-        assertThat(details.ranges()).containsExactly(new Covered(CLICKS, 400, 412, new Counts(9, 0, 2, 1, 0, 4, 1152)));
+        assertThat(details.ranges())
+                .containsExactly(new Covered(CLICKS, 400, 412, new Counts(9, 0, 2, 1, 0, 4, 1152, 0, 0)));
         assertThat(details.files())
                 .containsExactly(new StagedFile(
                         StagedFile.Kind.DATA,

@@ -125,7 +125,7 @@ class PlanningTest {
         Layout layout = new Layout(
                 new Path(root, "data"), new Path(root, "bad"), new Path(root, "base"), new Path(root, "history"));
 
-        assertThat(new Destinations(new MemoryStorage(), layout)
+        assertThat(new Destinations(new MemoryStorage(), layout, new Configuration(false))
                         .check(Commit.ORIGIN, new TreeSet<>(Set.of("a.b", "a_b", "c"))))
                 .allSatisfy(hold -> assertThat(hold.reason()).contains("a.b and a_b", "data/a_b"))
                 .extracting(Hold::topic)

@@ -59,8 +59,7 @@ class StatusPageTest {
                 boolean stuck = topic.equals("clicks") && run >= RUNS - 13;
                 long written = stuck ? 0 : arrived;
                 lag.put(topic, stuck ? lag.getOrDefault(topic, 0L) + arrived : arrived / 8);
-                ranges.add(new Covered(
-                        new PartitionId(topic, 0), 0, written, new Counts(written, 0, 0, 0, 0, 0, written * 310)));
+                ranges.add(new Covered(new PartitionId(topic, 0), 0, written, Counts.of(written, written * 310)));
                 ranges.removeIf(range -> range.end() == 0);
                 long start = time - 20 * MINUTE;
                 audit.add(new AuditCount(topic, start, time, "", "", written, start, time - 1));

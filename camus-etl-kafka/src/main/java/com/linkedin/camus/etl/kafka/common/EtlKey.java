@@ -73,6 +73,16 @@ public class EtlKey implements IEtlKey, WritableComparable<EtlKey> {
         time = eventTime;
     }
 
+    /** The Kafka record that a key of a run points at. Static, so that it can't clash with a subclass's method. */
+    public static Message messageOf(EtlKey key) {
+        return Objects.requireNonNull(key.message, "the key points at no record");
+    }
+
+    /** The same record, decoded and converted. */
+    public static CamusWrapper<?> recordOf(EtlKey key) {
+        return Objects.requireNonNull(key.wrapper, "the key points at no record");
+    }
+
     @Override
     public String getServer() {
         return partitionMap == null && wrapper != null ? CamusWrapper.serverOf(wrapper) : text(SERVER);

@@ -1,0 +1,81 @@
+package io.camus.etl.pipeline;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.Message;
+import io.camus.api.Converter;
+import io.camus.core.settings.Type;
+import io.camus.etl.fields.AvroExtension;
+import io.camus.etl.fields.HeaderText;
+import io.camus.etl.fields.JsonText;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Adds a record's Kafka coordinates, or some of its headers, as fields. */
+final class FieldAdder implements Converter {
+    private static final Type<String> PREFIX = Type.TEXT.map("text", text -> {
+        if (!text.matches("[A-Za-z_]\\w*")) {
+            throw new IllegalArgumentException("expected letters, digits and underscores, with no digit first");
+        }
+        return text;
+    });
+
+    private record Added(String name, Schema.Type type, Function<Message, @Nullable Object> value) {
+        /** Optional, so that the files from before the converter was set up can still be read with the new schema. */
+        Schema.Field field() {
+            return new Schema.Field(
+                    name,
+                    Schema.createUnion(Schema.create(Schema.Type.NULL), Schema.create(type)),
+                    null,
+                    JsonProperties.NULL_VALUE);
+        }
+    }
+
+    private final List<Added> added;
+    private final BySchema<AvroExtension> extensions;
+
+    private FieldAdder(List<Added> added) {
+        this.added = added;
+        this.extensions = new BySchema<>(schema ->
+                new AvroExtension(schema, added.stream().map(Added::field).toList()));
+    }
+
+    static FieldAdder ofCoordinates(Options options) {
+        String prefix = options.optional("prefix", PREFIX).orElse("kafka_");
+        return new FieldAdder(List.of(
+                new Added(prefix + "topic", Schema.Type.STRING, Message::getTopic),
+                new Added(prefix + "partition", Schema.Type.INT, Message::getPartition),
+                new Added(prefix + "offset", Schema.Type.LONG, Message::getOffset),
+                new Added(prefix + "timestamp", Schema.Type.LONG, Message::getTimestamp)));
+    }
+
+    static FieldAdder ofHeaders(Options options) {
+        String prefix = options.optional("prefix", PREFIX).orElse("header_");
+        List<Added> added = options.list("headers", "List the headers to add.").stream()
+                .map(header -> new Added(
+                        prefix + header.replaceAll("\\W", "_"),
+                        Schema.Type.STRING,
+                        message -> HeaderText.of(message, header)))
+                .toList();
+        if (added.stream().map(Added::name).distinct().count() < added.size()) {
+            throw options.refusal("two of the headers would give one field name");
+        }
+        return new FieldAdder(added);
+    }
+
+    @Override
+    public List<CamusWrapper<?>> convert(CamusWrapper<?> record, Message source) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        added.forEach(field -> values.put(field.name(), field.value().apply(source)));
+        return List.of(CamusWrapper.derive(
+                record,
+                record.getRecord() instanceof IndexedRecord avro
+                        ? extensions.get(avro.getSchema()).apply(avro, values.values())
+                        : JsonText.extended(record.getRecord(), values)));
+    }
+}

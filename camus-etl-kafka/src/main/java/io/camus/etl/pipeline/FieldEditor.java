@@ -1,0 +1,75 @@
+package io.camus.etl.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.Message;
+import io.camus.api.Converter;
+import io.camus.core.settings.Type;
+import io.camus.etl.fields.AvroEdit;
+import io.camus.etl.fields.Edit;
+import io.camus.etl.fields.JsonText;
+import io.camus.etl.time.FieldPath;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.apache.avro.generic.IndexedRecord;
+
+/** Keeps, drops or hashes fields. */
+final class FieldEditor implements Converter {
+    private static final String HMAC = "HmacSHA256";
+
+    private final Edit edit;
+    private final BySchema<AvroEdit> edits;
+
+    private FieldEditor(Options options, Edit.Action action, UnaryOperator<String> replacement) {
+        Edit own = new Edit(
+                action, FieldPath.of(options.list("fields", "List the fields, as dotted paths.")), replacement);
+        edit = own;
+        edits = new BySchema<>(schema -> new AvroEdit(schema, own));
+    }
+
+    static FieldEditor keeping(Options options) {
+        return new FieldEditor(options, Edit.Action.KEEP, text -> text);
+    }
+
+    static FieldEditor dropping(Options options) {
+        return new FieldEditor(options, Edit.Action.DROP, text -> text);
+    }
+
+    static FieldEditor hashing(Options options) {
+        Optional<String> secret = options.optional("secret", Type.SECRET);
+        if (options.optional("keyed", Type.BOOLEAN).orElse(true) != secret.isPresent()) {
+            throw options.refusal(
+                    "a hash needs either a secret or keyed=false. Without a secret, anyone can find a value by trying the likely ones");
+        }
+        try {
+            UnaryOperator<byte[]> hash =
+                    secret.isPresent() ? keyed(secret.get())::doFinal : MessageDigest.getInstance("SHA-256")::digest;
+            return new FieldEditor(
+                    options, Edit.Action.REPLACE, text -> HexFormat.of().formatHex(hash.apply(text.getBytes(UTF_8))));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java has no SHA-256", e);
+        }
+    }
+
+    private static Mac keyed(String secret) throws GeneralSecurityException {
+        Mac mac = Mac.getInstance(HMAC);
+        mac.init(new SecretKeySpec(secret.getBytes(UTF_8), HMAC));
+        return mac;
+    }
+
+    @Override
+    public List<CamusWrapper<?>> convert(CamusWrapper<?> record, Message source) {
+        return List.of(CamusWrapper.derive(
+                record,
+                record.getRecord() instanceof IndexedRecord avro
+                        ? edits.get(avro.getSchema()).apply(avro)
+                        : JsonText.edited(record.getRecord(), edit)));
+    }
+}

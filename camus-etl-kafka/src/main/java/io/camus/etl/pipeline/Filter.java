@@ -1,0 +1,48 @@
+package io.camus.etl.pipeline;
+
+import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.Message;
+import io.camus.api.Converter;
+import io.camus.core.settings.Type;
+import io.camus.etl.fields.Fields;
+import io.camus.etl.fields.HeaderText;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Keeps or drops the records in which a field or a header matches a pattern. A missing value matches none. */
+final class Filter implements Converter {
+    private static final Type<String> NAME = Type.TEXT.map("name", text -> text);
+    private static final Type<Pattern> PATTERN = Type.TEXT.map("regex", text -> Pattern.compile(text, Pattern.DOTALL));
+
+    private final boolean readsField;
+    private final String name;
+    private final boolean keepsMatches;
+    private final Pattern pattern;
+
+    Filter(Options options) {
+        Optional<String> field = options.optional("field", NAME);
+        Optional<String> header = options.optional("header", NAME);
+        Optional<Pattern> keep = options.optional("keep", PATTERN);
+        Optional<Pattern> drop = options.optional("drop", PATTERN);
+        if (field.isPresent() == header.isPresent() || keep.isPresent() == drop.isPresent()) {
+            throw options.refusal("a filter needs either field or header, and either keep or drop");
+        }
+        readsField = field.isPresent();
+        name = field.or(() -> header).orElseThrow();
+        keepsMatches = keep.isPresent();
+        pattern = keep.or(() -> drop).orElseThrow();
+        // As a pattern it would match next to nothing, and so filter the wrong records for good.
+        if (pattern.pattern().matches("[\\w .-]+(,[\\w .-]+)+")) {
+            throw options.refusal(
+                    "keep and drop take one regular expression. Write several values as A|B, and a comma as [,]");
+        }
+    }
+
+    @Override
+    public List<CamusWrapper<?>> convert(CamusWrapper<?> record, Message source) {
+        String value = readsField ? Fields.of(record).text(name) : HeaderText.of(source, name);
+        boolean matches = value != null && pattern.matcher(value).matches();
+        return matches == keepsMatches ? List.of(record) : List.of();
+    }
+}

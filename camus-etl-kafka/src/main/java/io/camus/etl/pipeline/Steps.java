@@ -1,0 +1,114 @@
+package io.camus.etl.pipeline;
+
+import io.camus.api.BatchCheck;
+import io.camus.api.Converter;
+import io.camus.api.RecordCheck;
+import io.camus.api.Step;
+import io.camus.core.CamusException;
+import io.camus.core.mapreduce.Plugins;
+import io.camus.core.settings.Type;
+import io.camus.etl.settings.JobSettings;
+import io.camus.etl.settings.PipelineSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.conf.Configuration;
+
+/** The converters and checks that a topic's settings name. Finding them checks their options, and runs no plugin's code. */
+public record Steps(List<Declared> converters, List<Declared> checks) {
+    private static final Map<String, Function<Options, Step>> CONVERTERS = Map.of(
+            "filter", Filter::new,
+            "keep", FieldEditor::keeping,
+            "drop", FieldEditor::dropping,
+            "hash", FieldEditor::hashing,
+            "add-coordinates", FieldAdder::ofCoordinates,
+            "add-headers", FieldAdder::ofHeaders,
+            "header-line", HeaderLine::new);
+    private static final Map<String, Function<Options, Step>> CHECKS =
+            Map.of("required", RequiredFields::new, "time-range", TimeRange::new, "max-rejects", MaxRejects::new);
+
+    /**
+     * One step, not yet started.
+     *
+     * @param isMandatory for a check of the batch, whether a failure keeps the topic from being committed
+     * @param starter gives the step for a topic
+     */
+    public record Declared(String name, Class<?> type, boolean isMandatory, Function<String, Step> starter) {
+        public boolean is(Class<? extends Step> kind) {
+            return kind.isAssignableFrom(type);
+        }
+    }
+
+    /** The steps of a topic, given the configuration as it sees it. */
+    public static Steps of(Configuration conf) {
+        return new Steps(
+                PipelineSettings.CONVERTERS.from(conf).stream()
+                        .map(name -> find(
+                                PipelineSettings.CONVERTER_PREFIX, name, CONVERTERS, List.of(Converter.class), conf))
+                        .toList(),
+                PipelineSettings.CHECKS.from(conf).stream()
+                        .map(name -> find(
+                                PipelineSettings.CHECK_PREFIX,
+                                name,
+                                CHECKS,
+                                List.of(RecordCheck.class, BatchCheck.class),
+                                conf))
+                        .toList());
+    }
+
+    private static Declared find(
+            String prefix,
+            String name,
+            Map<String, Function<Options, Step>> builtIns,
+            List<Class<?>> kinds,
+            Configuration conf) {
+        String key = prefix + name + ".type";
+        Options options = new Options(prefix + name + ".", conf);
+        String type = options.optional("type", Type.CLASS).orElse(name);
+        Function<Options, Step> builtIn = builtIns.get(type);
+        if (builtIn != null) {
+            Step step = builtIn.apply(options);
+            boolean isMandatory = isMandatory(step.getClass(), options);
+            options.refuseUnknown();
+            return new Declared(name, step.getClass(), isMandatory, topic -> step);
+        } else if (!type.contains(".")) {
+            throw CamusException.usage("Set " + key + " to a class, or to one of "
+                    + String.join(", ", new TreeSet<>(builtIns.keySet())) + ".");
+        }
+        Class<? extends Step> plugin = Plugins.load(key, type, Step.class, conf);
+        if (kinds.stream().noneMatch(kind -> kind.isAssignableFrom(plugin))) {
+            throw CamusException.usage(key + "=" + type + " is not a "
+                    + kinds.stream().map(Class::getName).collect(Collectors.joining(" or ")) + ".");
+        }
+        return new Declared(name, plugin, isMandatory(plugin, options), topic -> {
+            Step step = Plugins.create(plugin);
+            step.init(options.all(), topic);
+            return step;
+        });
+    }
+
+    private static boolean isMandatory(Class<?> type, Options options) {
+        return !BatchCheck.class.isAssignableFrom(type)
+                || options.optional("mandatory", Type.BOOLEAN).orElse(true);
+    }
+
+    /** What the writer gets, if the decoder gives {@code decoded}; {@code Object} if that can't be told. */
+    public Class<?> give(Class<?> decoded) {
+        Class<?> type = decoded;
+        for (Declared converter : converters) {
+            if (converter.is(HeaderLine.class) && IndexedRecord.class.isAssignableFrom(type)) {
+                throw CamusException.usage("The converter " + converter.name()
+                        + " makes lines of text, but the decoder gives Avro records. Set " + JobSettings.DECODER.key()
+                        + " to a decoder of JSON or text.");
+            } else if (converter.is(HeaderLine.class)) {
+                type = String.class;
+            } else if (!converter.type().getPackageName().equals(Steps.class.getPackageName())) {
+                type = Object.class;
+            }
+        }
+        return type;
+    }
+}
