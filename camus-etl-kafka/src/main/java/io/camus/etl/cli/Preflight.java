@@ -1,13 +1,12 @@
 package io.camus.etl.cli;
 
-import io.camus.etl.settings.DecodeSettings;
-
 import com.linkedin.camus.workallocater.WorkAllocator;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
 import io.camus.etl.audit.AuditSetup;
 import io.camus.etl.load.PluginClasses;
 import io.camus.etl.settings.AuditSettings;
+import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
