@@ -1,5 +1,6 @@
 package io.camus.example;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.camus.example.fixture.BrokenWriterProvider;
@@ -13,6 +14,7 @@ import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,13 +56,16 @@ class YarnIT {
     }
 
     @Test
-    void loadsZstdAvroParquetAndAPluginsTopicAndThenOnlyWhatIsNew() throws Exception {
+    void loadsZstdAvroParquetProtobufAndAPluginsTopicAndThenOnlyWhatIsNew() throws Exception {
         Feed views = Feed.avro(kafka, registry, "yarn_views");
         Feed log = Feed.accessLog(kafka, "yarn_log");
         Feed columns = Feed.avro(kafka, registry, "yarn_parquet");
         Path settings = Feed.settings(directory, kafka, registry, "/loads", """
                 camus.job.name=loads
-                kafka.whitelist.topics=yarn_views,yarn_log,yarn_parquet
+                kafka.whitelist.topics=yarn_views,yarn_log,yarn_parquet,yarn_proto
+                camus.converters.yarn_proto=hash
+                camus.converter.hash.fields=name
+                camus.converter.hash.secret=Jefe
                 mapred.output.compress=true
                 etl.output.codec=zstd
                 camus.message.decoder.class.yarn_log=io.camus.example.plugins.AccessLogDecoder
@@ -71,11 +77,17 @@ class YarnIT {
         views.produce(150);
         log.produce(100);
         columns.produce(100);
+        produceProtobuf("yarn_proto", "what do ya want for nothing?");
         Child.Result first = Child.run(run).assertCode(0);
 
         views.assertLoadedOnce(cluster.fs(), "/loads");
         log.assertLoadedOnce(cluster.fs(), "/loads");
         columns.assertLoadedOnce(cluster.fs(), "/loads");
+        // The second example of RFC 4231: the converter's secret has reached the container.
+        assertThat(Output.avroRecords(cluster.fs(), new org.apache.hadoop.fs.Path(data, "yarn_proto")))
+                .singleElement()
+                .asString()
+                .contains("5bdcc146bf60754e");
         assertThat(first.err()).doesNotContain("DEBUG", "INFO", "WARN", "SLF4J");
         var firstFiles = Output.files(cluster.fs(), data);
         for (var file : firstFiles) {
@@ -104,6 +116,22 @@ class YarnIT {
                 .hasSize(2)
                 .extracting(ApplicationReport::getFinalApplicationStatus)
                 .doesNotContain(FinalApplicationStatus.FAILED, FinalApplicationStatus.KILLED);
+    }
+
+    private void produceProtobuf(String topic, String name) throws Exception {
+        int id = registry.register(
+                topic + "-value", "PROTOBUF", "syntax = \"proto3\"; message User { string name = 1; }");
+        // The framing, the index of the first message, and field 1 with its length.
+        byte[] payload = ByteBuffer.allocate(8 + name.length())
+                .put((byte) 0)
+                .putInt(id)
+                .put(new byte[] {0, 10, (byte) name.length()})
+                .put(name.getBytes(UTF_8))
+                .array();
+        kafka.createTopic(topic, 1);
+        try (var producer = kafka.producer()) {
+            producer.send(new ProducerRecord<>(topic, payload)).get();
+        }
     }
 
     @Test
