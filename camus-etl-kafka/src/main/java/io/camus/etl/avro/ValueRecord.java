@@ -7,6 +7,11 @@ import org.apache.avro.Schema;
 public final class ValueRecord {
     private ValueRecord() {}
 
+    /** Whether a record type is one that {@link #around} made. */
+    public static boolean is(Schema record) {
+        return record.getFullName().equals("io.camus.Value");
+    }
+
     /** The schema itself if it is a record, else a record with the one field {@code value}. */
     public static Schema around(Schema schema) {
         return schema.getType() == Schema.Type.RECORD

@@ -2,6 +2,7 @@ package io.camus.etl.fields;
 
 import static java.util.Objects.requireNonNull;
 
+import io.camus.etl.json.JsonSchemas;
 import io.camus.etl.time.FieldPath;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -62,6 +64,9 @@ public final class AvroEdit {
     }
 
     private Change enter(Schema schema, FieldPath step, String place) {
+        if (!schema.isUnion() && JsonText.isHeldBy(schema)) {
+            return new Change(schema, text -> JsonText.editedBelow(requireNonNull(text), edit, step));
+        }
         return switch (schema.getType()) {
             case RECORD -> enterRecord(schema, step, place);
             case MAP -> enterMap(schema, step, place);
@@ -91,7 +96,11 @@ public final class AvroEdit {
     }
 
     private Optional<Change> changeOf(Schema schema, @Nullable FieldPath step, String place) {
-        return switch (edit.fateOf(step)) {
+        Edit.Fate fate = edit.fateOf(step);
+        if (fate == Edit.Fate.IS_REPLACED && JsonText.isHeldBy(schema)) {
+            return Optional.of(new Change(schema, text -> text == null ? null : JsonText.replaced(text, edit)));
+        }
+        return switch (fate) {
             case GOES -> Optional.empty();
             case STAYS -> Optional.of(new Change(schema, value -> value));
             case IS_ENTERED -> Optional.of(enter(schema, requireNonNull(step), place));
@@ -113,19 +122,19 @@ public final class AvroEdit {
         List<Schema.Field> fields = new ArrayList<>();
         List<Move> moves = new ArrayList<>();
         for (Schema.Field field : schema.getFields()) {
-            changeOf(field.schema(), step.child(field.name()), place + "_" + field.name())
+            changeOf(field.schema(), stepOf(schema, field, step), place + "_" + field.name())
                     .ifPresent(change -> {
                         Schema type = change.schema();
                         boolean isOptional =
                                 type.isUnion() && type.getTypes().get(0).getType() == Schema.Type.NULL;
-                        fields.add(
-                                type.equals(field.schema())
-                                        ? new Schema.Field(field, field.schema())
-                                        : new Schema.Field(
-                                                field.name(),
-                                                type,
-                                                field.doc(),
-                                                isOptional ? JsonProperties.NULL_VALUE : null));
+                        Schema.Field copy = type.equals(field.schema())
+                                ? new Schema.Field(field, field.schema())
+                                : new Schema.Field(
+                                        field.name(), type, field.doc(), isOptional ? JsonProperties.NULL_VALUE : null);
+                        Stream.of(JsonSchemas.NAME, JsonSchemas.OTHERS)
+                                .filter(mark -> field.getProp(mark) != null)
+                                .forEach(mark -> copy.addProp(mark, field.getProp(mark)));
+                        fields.add(copy);
                         moves.add(new Move(field.pos(), change));
                     });
         }
@@ -140,13 +149,21 @@ public final class AvroEdit {
         });
     }
 
+    /** A field that was made from JSON also goes by its name there. */
+    private static @Nullable FieldPath stepOf(Schema record, Schema.Field field, FieldPath parent) {
+        String jsonName = field.getProp(JsonSchemas.NAME);
+        FieldPath step =
+                FieldPath.both(parent.child(field.name()), jsonName == null ? null : parent.descendant(jsonName));
+        return Fields.isUnnamed(record, field) ? FieldPath.both(step, parent) : step;
+    }
+
     /** A map's keys count as its fields. Its values share one type, which an edit of some must leave as it is. */
     private Change enterMap(Schema schema, FieldPath step, String place) {
         Schema values = schema.getValueType();
         return new Change(schema, map -> {
             Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
             ((Map<?, ?>) requireNonNull(map))
-                    .forEach((key, value) -> changeOf(values, step.child(key.toString()), place)
+                    .forEach((key, value) -> changeOf(values, step.descendant(key.toString()), place)
                             .ifPresent(change -> {
                                 Object edited = change.function().apply(value);
                                 if (!change.schema().equals(values)

@@ -10,11 +10,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.camus.etl.text.JsonRecords;
 import io.camus.etl.time.FieldPath;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Records that are JSON objects. An edit leaves the order of the fields and the digits of the numbers as they were. */
@@ -40,6 +42,49 @@ public final class JsonText {
 
     public static String edited(@Nullable Object record, Edit edit) {
         return rewritten(record, (in, out) -> edit(in, out, edit, edit.chosen()));
+    }
+
+    /** Whether an Avro type is a string, optional or not, that a decoder filled with a JSON value. */
+    static boolean isHeldBy(Schema schema) {
+        return schema.isUnion()
+                ? schema.getTypes().stream().anyMatch(JsonText::isHeldBy)
+                        && schema.getTypes().stream().allMatch(type -> type.isNullable() || isHeldBy(type))
+                : schema.getProp(io.camus.etl.avro.JsonText.MARK) != null;
+    }
+
+    /** The value in such a string. */
+    static JsonNode held(Object text) {
+        try {
+            return JSON.readTree(text.toString());
+        } catch (IOException e) {
+            throw notJson();
+        }
+    }
+
+    /** Such a string, with the paths below {@code step} edited. */
+    static String editedBelow(Object text, Edit edit, FieldPath step) {
+        StringWriter edited = new StringWriter();
+        try (JsonParser in = JSON.createParser(text.toString());
+                JsonGenerator out = JSON.createGenerator(edited)) {
+            in.nextToken();
+            edit(in, out, edit, step);
+        } catch (IOException e) {
+            throw notJson();
+        }
+        return edited.toString();
+    }
+
+    /** Such a string, with its whole value replaced. */
+    static String replaced(Object text, Edit edit) {
+        String old = Fields.textOf(held(text));
+        return old == null
+                ? "null"
+                : TextNode.valueOf(edit.replacement().apply(old)).toString();
+    }
+
+    // No cause, since Jackson's message quotes the record.
+    private static IllegalArgumentException notJson() {
+        return new IllegalArgumentException("a field that its schema marks as JSON holds something else");
     }
 
     /** The object with more fields at its end. */
@@ -72,7 +117,7 @@ public final class JsonText {
             out.writeStartObject();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                 in.nextToken();
-                editField(in, out, edit, name, parent.child(name));
+                editField(in, out, edit, name, parent.descendant(name));
             }
             out.writeEndObject();
         } else if (edit.action() == Edit.Action.KEEP) {

@@ -17,11 +17,11 @@ import java.util.Set;
 import org.apache.avro.Schema;
 
 /** Derives an Avro schema from a JSON Schema. Whatever has no single Avro type is kept as JSON text. */
-final class JsonSchemas {
+public final class JsonSchemas {
     /** On a field: its name in JSON, where Avro does not allow that one. */
-    static final String NAME = "camus.json.name";
+    public static final String NAME = "camus.json.name";
     /** Marks the field that holds the properties which the schema allows but does not list. */
-    static final String OTHERS = "camus.json.others";
+    public static final String OTHERS = "camus.json.others";
 
     private final Map<String, JsonNode> documents = new HashMap<>();
     private final IdentityHashMap<JsonNode, Schema> derived = new IdentityHashMap<>();

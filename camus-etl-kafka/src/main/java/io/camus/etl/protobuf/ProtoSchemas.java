@@ -2,6 +2,7 @@ package io.camus.etl.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import io.camus.etl.avro.JsonText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,8 @@ public final class ProtoSchemas {
                 LogicalTypes.decimal(UNSIGNED_LONG_DIGITS).addToSchema(Schema.create(Schema.Type.BYTES));
             case FLOAT -> Schema.create(Schema.Type.FLOAT);
             case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
-            case STRING, ENUM, JSON -> Schema.create(Schema.Type.STRING);
+            case STRING, ENUM -> Schema.create(Schema.Type.STRING);
+            case JSON -> JsonText.schema();
             case BYTES -> Schema.create(Schema.Type.BYTES);
             case TIMESTAMP -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
             case WRAPPER -> value(field.getMessageType().findFieldByNumber(1));

@@ -37,6 +37,25 @@ public final class FieldPath {
         return children.get(name);
     }
 
+    /** The step for a name whose own dots may stand for several steps of a path. */
+    public @Nullable FieldPath descendant(String name) {
+        int dot = name.indexOf('.');
+        FieldPath first = dot < 0 ? null : child(name.substring(0, dot));
+        return both(child(name), first == null ? null : first.descendant(name.substring(dot + 1)));
+    }
+
+    /** A step with the paths of both. */
+    public static @Nullable FieldPath both(@Nullable FieldPath one, @Nullable FieldPath other) {
+        if (one == null || other == null) {
+            return one == null ? other : one;
+        }
+        FieldPath joined = new FieldPath();
+        joined.rank = Math.min(one.rank, other.rank);
+        joined.children.putAll(one.children);
+        other.children.forEach((name, step) -> joined.children.merge(name, step, FieldPath::both));
+        return joined;
+    }
+
     public int rank() {
         return rank;
     }

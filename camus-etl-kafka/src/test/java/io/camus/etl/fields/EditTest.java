@@ -1,9 +1,12 @@
 package io.camus.etl.fields;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.linkedin.camus.coders.CamusWrapper;
+import io.camus.etl.json.JsonToAvro;
+import io.camus.etl.registry.RegisteredSchema;
 import io.camus.etl.time.FieldPath;
 import java.io.IOException;
 import java.util.List;
@@ -57,6 +60,55 @@ class EditTest {
         assertThat(GenericData.get()
                         .validate(new Schema.Parser().parse(edited.getSchema().toString()), edited))
                 .isTrue();
+    }
+
+    private static final String UNTIDY =
+            "{'e-mail':'m1','extra':{'ip':'i2','n':1},'labels':{'user.name':'u3'},'phone':'p4'}".replace('\'', '"');
+
+    /** Gives a renamed field, one of free JSON, a map and an unlisted property. */
+    private static final String PARTLY_LISTED =
+            "{'properties':{'e-mail':{'type':'string'},'extra':{},'labels':{'type':'object','additionalProperties':{'type':'string'}}}}";
+
+    private static GenericRecord untidyAsAvro(String schema) throws IOException {
+        JsonToAvro json = JsonToAvro.of(new RegisteredSchema("test", "JSON", schema.replace('\'', '"'), List.of()));
+        return new GenericDatumReader<GenericRecord>(json.schema())
+                .read(null, DecoderFactory.get().binaryDecoder(json.toDatum(UNTIDY.getBytes(UTF_8), 0), null));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"e-mail,m1", "extra.ip,i2", "labels.user.name,u3", "phone,p4"})
+    void aFieldGoesByItsPathInTheJsonWhateverAvroMadeOfIt(String path, String value) throws IOException {
+        assertEdits(untidyAsAvro(PARTLY_LISTED), path, value);
+        assertEdits(untidyAsAvro("{'type':'object'}"), path, value);
+    }
+
+    private static void assertEdits(GenericRecord avro, String path, String value) {
+        for (Edit.Action action : Edit.Action.values()) {
+            Edit edit = edit(action, path);
+            for (Object edited :
+                    List.of(JsonText.edited(UNTIDY, edit), new AvroEdit(avro.getSchema(), edit).apply(avro))) {
+                assertThat(Fields.of(new CamusWrapper<>(edited)).text(path))
+                        .isEqualTo(
+                                switch (action) {
+                                    case KEEP -> value;
+                                    case DROP -> null;
+                                    case REPLACE -> "<" + value + ">";
+                                });
+                for (String any : List.of("m1", "i2", "u3", "p4")) {
+                    assertThat(edited.toString().contains(any))
+                            .as("%s in %s after %s", any, edited, action)
+                            .isEqualTo(any.equals(value) ? action != Edit.Action.DROP : action != Edit.Action.KEEP);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aPathIntoAListIsRefusedAndNotTakenForMissing() throws IOException {
+        for (Object record : List.of(avro(), RECORD)) {
+            assertThatThrownBy(() -> Fields.of(new CamusWrapper<>(record)).text("past.city"))
+                    .hasMessageContaining("city is asked of a list");
+        }
     }
 
     @Test

@@ -18,6 +18,7 @@ import com.linkedin.camus.coders.MessageDecoderException;
 import com.linkedin.camus.coders.MessageHeader;
 import com.linkedin.camus.etl.kafka.coders.PlainJsonMessageDecoder;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
+import io.camus.etl.fields.Fields;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.testkit.EmbeddedRegistry;
@@ -141,6 +142,7 @@ class WireFormatTest {
                 field(11, field(1, 2026))));
 
         assertThat(order.getTimestamp()).isEqualTo(1_773_136_800_005L);
+        assertThat(Fields.of(order).text("extra.k")).isEqualTo("true");
         assertThat(order.getRecord())
                 .hasToString(
                         quoted(
