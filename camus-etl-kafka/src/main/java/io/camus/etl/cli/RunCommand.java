@@ -153,7 +153,7 @@ final class RunCommand implements Command<Invocation> {
                 .apply(
                         transaction.base(),
                         harvest.change(),
-                        setup.snapshot().holding(changed),
+                        setup.snapshot().holding(changed).holding(verdicts.heldBeforeAJump(setup.plan())),
                         began,
                         tolerance::isExceeded);
         Transaction.Result result = invocation.commit(transaction, change);

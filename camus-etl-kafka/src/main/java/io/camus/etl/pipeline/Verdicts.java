@@ -6,6 +6,8 @@ import io.camus.api.BatchCheck;
 import io.camus.core.Causes;
 import io.camus.etl.model.Counts;
 import io.camus.etl.model.Hold;
+import io.camus.etl.model.Jump;
+import io.camus.etl.model.Plan;
 import io.camus.etl.model.Pulled;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.PipelineSettings;
@@ -33,6 +35,15 @@ public record Verdicts(List<Hold> held, List<String> attention) {
             }
         });
         return verdicts;
+    }
+
+    /** The held topics whose logs were truncated. A hold undoes the jump too, so their positions say nothing of those logs. */
+    public List<Hold> heldBeforeAJump(Plan plan) {
+        return held.stream()
+                .filter(hold -> plan.jumps().stream()
+                        .anyMatch(jump -> jump.reason() == Jump.Reason.TRUNCATED
+                                && jump.partition().topic().equals(hold.topic())))
+                .toList();
     }
 
     private void judge(String topic, Counts counts, List<Steps.Declared> checks, List<Pulled> pulled) {

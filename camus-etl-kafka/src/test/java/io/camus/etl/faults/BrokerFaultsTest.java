@@ -8,6 +8,7 @@ import io.camus.etl.Servers;
 import io.camus.etl.TestJob;
 import io.camus.testkit.EmbeddedKafka;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -99,13 +100,27 @@ class BrokerFaultsTest {
         third.stop();
         awaitPartitions(topic, info -> info.isr().size() == 1);
         IntStream.range(0, 3).forEach(partition -> job.produce(topic, partition, 10));
-        job.run().expect(0);
+        job.run("-Dcamus.marker.grace.minutes=180").expect(0);
         second.stop();
         third.restart();
         awaitPartitions(topic, info -> leader(info) == 3);
         second.restart();
-        job.produce(topic, 0, 25);
         job.produce(topic, 1, 3);
+
+        // A hold keeps the old positions, which lie past the ends of these logs and yet have not loaded them.
+        assertThat(job.run(
+                                "-Dcamus.checks=required,max-rejects",
+                                "-Dcamus.check.required.fields=absent",
+                                "-Dcamus.check.max-rejects.percent=0",
+                                "-Dcamus.marker.enabled=true",
+                                "-Dcamus.marker.grace.minutes=0")
+                        .expect(1)
+                        .err())
+                .contains("fails the check max-rejects");
+        try (var paths = Files.walk(job.directory(topic))) {
+            assertThat(paths).noneMatch(path -> path.endsWith("_SUCCESS"));
+        }
+        job.produce(topic, 0, 25);
 
         assertThat(job.run("-Dkafka.move.to.earliest.offset=false").expect(1).err())
                 .contains("no longer fits the log");
