@@ -73,8 +73,8 @@ public final class LoadTool extends CommandTool<Invocation> {
             conf.unset(MRJobConfig.NUM_MAPS);
         }
         LoadCatalog.CATALOG.warnings(request.keys()).forEach(console::warning);
-        PipelineSettings.unlisted(conf, request.keys()).forEach(console::warning);
         Problems problems = new Problems();
+        PipelineSettings.checkListed(conf, request.keys(), problems, console::warning);
         try {
             Kerberos.login(conf);
         } catch (CamusException e) {

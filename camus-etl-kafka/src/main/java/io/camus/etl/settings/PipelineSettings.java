@@ -1,13 +1,14 @@
 package io.camus.etl.settings;
 
 import io.camus.core.CamusException;
+import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
 /** What happens to a record between decoder and writer. */
@@ -53,21 +54,25 @@ public final class PipelineSettings {
         return !CONVERTERS.from(conf).isEmpty() || !CHECKS.from(conf).isEmpty();
     }
 
-    /** A warning for each step that has options, but that no list names. */
-    public static List<String> unlisted(Configuration conf, Collection<String> keys) {
-        return keys.stream()
+    /** Points out each step that has options, but that no list names. With no list at all, its key is probably misspelt. */
+    public static void checkListed(
+            Configuration conf, Collection<String> keys, Problems problems, Consumer<String> warnings) {
+        keys.stream()
                 .filter(PipelineSettings::isOption)
-                .flatMap(key -> {
-                    String list = (key.startsWith(CONVERTER_PREFIX) ? CONVERTERS : CHECKS).key();
-                    String name = key.split("\\.", -1)[2];
-                    return conf.getPropsWithPrefix(list).values().stream()
-                                    .anyMatch(names ->
-                                            Type.LIST.parser().apply(names).contains(name))
-                            ? Stream.empty()
-                            : Stream.of("The step " + name + " has no effect, since " + list + " does not name it.");
-                })
+                .map(key -> List.of(key.split("\\.", -1)).subList(1, 3))
                 .distinct()
-                .toList();
+                .forEach(step -> {
+                    String list = (step.get(0).equals("check") ? CHECKS : CONVERTERS).key();
+                    Collection<String> lists = conf.getPropsWithPrefix(list).values();
+                    if (lists.isEmpty()) {
+                        problems.add("The step %s has options, but %s is not set. Name it there, or set %2$s=none."
+                                .formatted(step.get(1), list));
+                    } else if (lists.stream()
+                            .noneMatch(names -> Type.LIST.parser().apply(names).contains(step.get(1)))) {
+                        warnings.accept(
+                                "The step %s has no effect, since %s does not name it.".formatted(step.get(1), list));
+                    }
+                });
     }
 
     private static List<String> names(List<String> names) {

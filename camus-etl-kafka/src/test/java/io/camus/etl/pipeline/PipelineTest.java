@@ -278,6 +278,7 @@ class PipelineTest {
             quoteCharacter = '`',
             value = {
                 "camus.converters=fliter|Set camus.converter.fliter.type to a class, or to one of add-coordinates",
+                "camus.converter=drop camus.converter.drop.fields=a|camus.converters is not set",
                 "camus.converters=drop|camus.converter.drop.fields is not set",
                 "camus.converters=drop camus.converter.drop.fields=a camus.converter.drop.field=b|camus.converter.drop.field is no option",
                 "camus.converters=hash camus.converter.hash.fields=a|either a secret or keyed=false",
@@ -303,6 +304,8 @@ class PipelineTest {
 
     @Test
     void aStepThatNoListNamesIsPointedOut() {
-        assertThat(job.run("plan", "-Dcamus.converter.drop.fields=a").err()).contains("The step drop has no effect");
+        assertThat(job.run("plan", "-Dcamus.converters=none", "-Dcamus.converter.drop.fields=a")
+                        .err())
+                .contains("The step drop has no effect");
     }
 }
