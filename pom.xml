@@ -271,6 +271,18 @@
   </build>
 
   <profiles>
+    <!-- mvn verify -Pbench: the benchmarks instead of the tests. They come last, as they run what the others build. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <modules>
+        <module>camus-bench/peers/flink</module>
+        <module>camus-bench/peers/spark</module>
+        <module>camus-bench</module>
+      </modules>
+    </profile>
     <!-- mvn verify -Psoak: the soaks instead of the tests. -->
     <profile>
       <id>soak</id>

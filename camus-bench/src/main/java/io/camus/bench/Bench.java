@@ -1,0 +1,36 @@
+package io.camus.bench;
+
+import io.camus.core.cli.Logging;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.log4j.Level;
+import org.apache.log4j.Logger;
+
+/** Runs the benchmarks, and leaves their tables in {@code target/results}. The working directory is the module's. */
+public final class Bench {
+    private Bench() {}
+
+    /** Takes the number of events, the number of rounds, and the parts to run. */
+    public static void main(String[] args) throws Exception {
+        Logging.configure(List.of());
+        Logger.getRootLogger().setLevel(Level.OFF);
+        int events = Integer.parseInt(args[0]);
+        int rounds = Integer.parseInt(args[1]);
+        Path results = Files.createDirectories(Path.of("target/results"));
+        try (Stage stage = new Stage(events, rounds)) {
+            for (String part : List.of(args).subList(2, args.length)) {
+                String report = switch (part) {
+                    case "load" -> Loads.run(stage, results);
+                    case "sweep" -> Sweeps.run(stage);
+                    case "serve" -> Loads.serve(stage);
+                    default ->
+                        throw new IllegalArgumentException(
+                                "bench.parts has '" + part + "'; expected load, sweep, scale or serve");
+                };
+                Files.writeString(results.resolve(part + ".md"), report);
+                System.out.println("\n" + report);
+            }
+        }
+    }
+}
