@@ -13,6 +13,8 @@
   <properties>
     <!-- The Hadoop that the integration tests run the job jar on: its client, application master and tasks. -->
     <it.hadoop.version>${hadoop.version}</it.hadoop.version>
+    <!-- Nothing depends on this module, and its job jar is no library. -->
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <!-- The scope decides the packaging: "compile" goes into the job jar too, "provided" only into target/standalone. -->
@@ -78,6 +80,8 @@
                   <directory>${project.build.directory}</directory>
                   <includes>
                     <include>*.jar</include>
+                    <include>*.tar.gz</include>
+                    <include>licenses/**</include>
                     <include>standalone/**</include>
                   </includes>
                 </fileset>
@@ -132,7 +136,7 @@
               </descriptors>
             </configuration>
           </execution>
-          <!-- Last: bin/camus takes the job jar as the sign of a finished build. -->
+          <!-- After the directory: bin/camus takes the job jar as the sign that it is complete. -->
           <execution>
             <id>job</id>
             <phase>package</phase>
@@ -303,4 +307,80 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The lists of bundled libraries, and the tarball. -Dquick leaves them out. -->
+    <profile>
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <configuration>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+              <sortArtifactByName>true</sortArtifactByName>
+            </configuration>
+            <executions>
+              <execution>
+                <id>job</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedGroups>^(io\.camus|org\.slf4j)$</excludedGroups>
+                  <outputDirectory>${project.build.directory}/licenses/job</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>tarball</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test</excludedScopes>
+                  <excludedGroups>^io\.camus$</excludedGroups>
+                  <outputDirectory>${project.build.directory}/licenses/tarball</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>tarball</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <finalName>camus-${project.version}</finalName>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <!-- Unpacked by root, the files must not belong to whoever has the builder's user id there. -->
+                  <overrideUid>0</overrideUid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGid>0</overrideGid>
+                  <overrideGroupName>root</overrideGroupName>
+                  <descriptors>
+                    <descriptor>src/assembly/tarball.xml</descriptor>
+                  </descriptors>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

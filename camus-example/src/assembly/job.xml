@@ -12,6 +12,15 @@
       <outputDirectory>META-INF</outputDirectory>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.directory}/licenses/job</directory>
+      <outputDirectory>META-INF</outputDirectory>
+      <includes>
+        <include>THIRD-PARTY.txt</include>
+      </includes>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <useProjectArtifact>false</useProjectArtifact>

@@ -13,15 +13,14 @@ import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
-import org.apache.hadoop.util.VersionInfo;
 
 /** Runs Camus's commands in this process, on Hadoop's local runner. */
 public final class Standalone {
+    private static final List<String> VERSION = List.of("--version");
     private static final String HELP = """
 
             On this machine only:
-              camus demo         load sample topics from an embedded Kafka into target/demo
-              camus --version    show the versions of Camus, Hadoop and Java
+              camus demo    load sample topics from an embedded Kafka into target/demo
 
             Environment: JAVA_HOME, HADOOP_CONF_DIR (to reach HDFS), CAMUS_OPTS (JVM options),
               CAMUS_PLUGINS (a directory of plugin jars)
@@ -38,8 +37,8 @@ public final class Standalone {
         return switch (args.isEmpty() ? "" : args.get(0)) {
             case "" -> help(ExitCode.USAGE);
             case "help", "--help", "-h" -> help(ExitCode.OK);
-            case "version", "--version" -> version();
-            case "demo" -> Demo.run(args.subList(1, args.size())).status();
+            case "version" -> load(VERSION);
+            case "demo" -> demo(args.subList(1, args.size()));
             default -> load(args);
         };
     }
@@ -51,10 +50,8 @@ public final class Standalone {
         return code.status();
     }
 
-    private static int version() {
-        System.out.println("Camus " + Standalone.class.getPackage().getImplementationVersion() + " (Hadoop "
-                + VersionInfo.getVersion() + ", Java " + System.getProperty("java.version") + ")");
-        return ExitCode.OK.status();
+    private static int demo(List<String> options) {
+        return options.contains("--version") ? load(VERSION) : Demo.run(options).status();
     }
 
     private static int load(List<String> args) {

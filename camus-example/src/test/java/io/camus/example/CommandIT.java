@@ -2,6 +2,7 @@ package io.camus.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.linkedin.camus.sweeper.CamusCleaner;
 import io.camus.example.fixture.Built;
 import io.camus.example.fixture.Child;
 import io.camus.example.fixture.Feed;
@@ -12,8 +13,10 @@ import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.util.RunJar;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,10 +100,20 @@ class CommandIT {
 
     @Test
     void tellsItsVersionAndItsCommands() throws Exception {
-        assertThat(Child.run(Child.command(directory, Built.SCRIPT, "--version"))
-                        .assertCode(0)
-                        .out())
-                .startsWith("Camus " + Built.VERSION + " (Hadoop 3.");
+        for (ProcessBuilder command : List.of(
+                Child.command(directory, Built.SCRIPT, "--version"),
+                Child.command(directory, Built.SCRIPT, "demo", "--version"),
+                Child.command(
+                        directory,
+                        Built.JAVA,
+                        "-cp",
+                        Built.hadoopClassPath(),
+                        RunJar.class.getName(),
+                        Built.JOB_JAR,
+                        CamusCleaner.class.getName(),
+                        "--version"))) {
+            assertThat(Child.run(command).assertCode(0).out()).startsWith("Camus " + Built.VERSION + " (Hadoop 3.");
+        }
         assertThat(Child.run(Child.command(directory, Built.SCRIPT))
                         .assertCode(2)
                         .out())

@@ -55,11 +55,16 @@ class ScriptTest {
     }
 
     @Test
-    void buildsAgainWhenASourceIsNewer() throws Exception {
+    void buildsAgainWhenASourceOutsideTheBenchmarksIsNewer() throws Exception {
         Child.run(camus()).assertCode(0);
         FileTime built = Files.getLastModifiedTime(checkout.resolve("camus-example/target/camus-example-1.0.0.jar"));
-        Files.setLastModifiedTime(source, FileTime.from(built.toInstant().plusSeconds(2)));
+        FileTime later = FileTime.from(built.toInstant().plusSeconds(2));
 
+        Files.setLastModifiedTime(write(checkout.resolve("camus-bench/src/main/B.java"), ""), later);
+        Files.setLastModifiedTime(write(checkout.resolve("camus-bench/pom.xml"), ""), later);
+        assertThat(Child.run(camus()).assertCode(0).err()).isEmpty();
+
+        Files.setLastModifiedTime(source, later);
         assertThat(Child.run(camus()).assertCode(0).err()).contains("maven ran");
     }
 

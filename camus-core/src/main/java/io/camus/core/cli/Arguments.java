@@ -37,6 +37,7 @@ public final class Arguments {
               -libjars JARS   plugin jars, separated by commas
               -conf FILE      a Hadoop configuration file (-fs, -jt, -files and -archives work too)
               --verbose       show Hadoop's and Kafka's logs, and stack traces
+              --version       show the versions of Camus, Hadoop and Java
               --help          show this text
             """;
 
@@ -57,6 +58,7 @@ public final class Arguments {
                 .addOption("p", true, "")
                 .addOption("D", true, "")
                 .addOption(null, "verbose", false, "")
+                .addOption(null, "version", false, "")
                 .addOption("h", "help", false, "");
         HADOOP_OPTIONS.forEach(name -> options.addOption(name, true, ""));
         own.forEach(options::addOption);

@@ -89,6 +89,10 @@ public abstract class CommandTool<I> extends Configured implements Tool, Closeab
                     + (named ? "" : "\n\nCommands, named before the options:\n" + commands()));
             return ExitCode.OK;
         }
+        if (arguments.has("version")) {
+            console.result(Version.describe());
+            return ExitCode.OK;
+        }
         List<String> words = arguments.words();
         if (words.size() > 1 || !command.actions().containsAll(words)) {
             throw CamusException.usage("'" + String.join(" ", words).replaceFirst("=.*", "=...")

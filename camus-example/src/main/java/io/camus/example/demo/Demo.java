@@ -31,6 +31,9 @@ import org.apache.log4j.Logger;
 
 /** Loads two topics from an embedded broker in two runs, sweeps them, then reads the files back and compares. */
 public final class Demo {
+    private static final String USAGE = """
+            Usage: camus demo [--verbose]
+            Starts Kafka and a schema registry, loads and sweeps two topics, and leaves the files in target/demo.""";
     private static final String SETTINGS = """
             # The demo's settings. Its broker and registry stop with it: to load your own topics, change these two lines.
             kafka.brokers=%1$s
@@ -67,12 +70,16 @@ public final class Demo {
 
     /** Runs the demo in {@code target/demo}, which it empties first. */
     public static ExitCode run(List<String> args) {
+        if (args.contains("--help") || args.contains("-h")) {
+            System.out.println(USAGE);
+            return ExitCode.OK;
+        }
         if (args.isEmpty()) {
             List.of("kafka", "state.change.logger")
                     .forEach(name -> Logger.getLogger(name).setLevel(Level.OFF));
         } else if (!args.equals(List.of("--verbose"))) {
-            System.err.println("Usage: camus demo [--verbose]");
-            return args.contains("--help") ? ExitCode.OK : ExitCode.USAGE;
+            System.err.println(USAGE);
+            return ExitCode.USAGE;
         }
         Path directory = Path.of(System.getProperty("camus.demo.parent", ""), "target", "demo");
         try {

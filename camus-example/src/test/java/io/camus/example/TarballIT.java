@@ -1,0 +1,73 @@
+package io.camus.example;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.camus.example.fixture.Built;
+import io.camus.example.fixture.Child;
+import io.camus.example.fixture.Feed;
+import io.camus.example.fixture.SharedServers;
+import io.camus.testkit.EmbeddedKafka;
+import io.camus.testkit.EmbeddedRegistry;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(SharedServers.class)
+@DisabledIfSystemProperty(named = "quick", matches = ".*", disabledReason = "A quick build makes no tarball")
+class TarballIT {
+    /** The artifact and version of a line like {@code (Apache-2.0) Avro (org.apache.avro:avro:1.12.2 - address)}. */
+    private static final Pattern LISTED = Pattern.compile("\\([\\w.-]+:([\\w.-]+):(\\S+) - ");
+
+    @Test
+    void unpackedUnderAPathWithASpaceItLoadsWithoutWritingThereAndListsItsLibraries(
+            EmbeddedKafka kafka, EmbeddedRegistry registry, @TempDir Path directory) throws Exception {
+        Path programs = Files.createDirectory(directory.resolve("my programs"));
+        Child.run(Child.command(programs, "tar", "-xzf", Built.TARBALL)).assertCode(0);
+        Path home = programs.resolve("camus-" + Built.VERSION);
+        List<Path> unpacked = tree(home);
+        Feed views = Feed.avro(kafka, registry, "tarball_views");
+        views.produce(200);
+        Path settings = Feed.settings(directory, kafka, registry, directory, "kafka.whitelist.topics=tarball_views");
+
+        Child.Result result = Child.run(Child.command(home, home.resolve("bin/camus"), "run", "-P", settings));
+
+        assertThat(result.assertCode(0).err()).doesNotContain("WARN", "SLF4J", "building");
+        views.assertLoadedOnce(FileSystem.getLocal(new Configuration()), directory);
+        assertThat(tree(home)).isEqualTo(unpacked);
+        assertThat(unpacked.stream().map(file -> home.relativize(file).toString()))
+                .contains("LICENSE", "README.md", "CHANGELOG.md", "conf/camus.properties", "docs/running.md");
+        assertListsEveryLibrary(home.resolve("THIRD-PARTY.txt"), home.resolve("lib"));
+        try (var jar = FileSystems.newFileSystem(Built.JOB_JAR)) {
+            assertListsEveryLibrary(jar.getPath("META-INF/THIRD-PARTY.txt"), jar.getPath("lib"));
+        }
+    }
+
+    private static void assertListsEveryLibrary(Path list, Path lib) throws IOException {
+        List<String> listed = LISTED.matcher(Files.readString(list, UTF_8))
+                .results()
+                .map(line -> line.group(1) + "-" + line.group(2))
+                .toList();
+        assertThat(tree(lib).stream()
+                        .map(file -> file.getFileName().toString())
+                        .filter(name -> name.endsWith(".jar") && !name.startsWith("camus-")))
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(listed).as(name).anyMatch(name::startsWith));
+    }
+
+    private static List<Path> tree(Path root) throws IOException {
+        try (Stream<Path> files = Files.walk(root)) {
+            return files.sorted().toList();
+        }
+    }
+}
