@@ -30,7 +30,9 @@ public final class Standalone {
 
     public static void main(String[] args) {
         LoadTool.configureLogging(args);
-        System.exit(run(List.of(args)));
+        int status = run(List.of(args));
+        ClassList.handOver(status);
+        System.exit(status);
     }
 
     private static int run(List<String> args) {

@@ -123,10 +123,35 @@ class ScriptTest {
         assertThat(Child.run(command).assertCode(2).err()).contains(variable + " is " + directory.resolve("absent"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"cache/camus,rwx------,true", "cache/camus,rwxrwx---,false", "cache,rwx---rwx,false"})
+    void keepsClassesOnlyWhereNoOneElseCanWrite(String path, String permissions, boolean kept) throws Exception {
+        Child.run(camus()).assertCode(0);
+        write(checkout.resolve("camus-example/target/standalone/lib/a.jar"), "");
+        Files.setPosixFilePermissions(directory.resolve(path), PosixFilePermissions.fromString(permissions));
+
+        Child.Result result = Child.run(camus("run")).assertCode(0);
+        assertThat(result.out().contains("-XX:DumpLoadedClassList=")).isEqualTo(kept);
+        assertThat(result.err()).isEmpty();
+    }
+
+    @Test
+    void runsInSilenceWhereNoCacheCanBeMade() throws Exception {
+        Child.run(camus()).assertCode(0);
+        write(checkout.resolve("camus-example/target/standalone/lib/a.jar"), "");
+        ProcessBuilder command = camus("run");
+        command.environment().put("XDG_CACHE_HOME", source.toString());
+
+        Child.Result result = Child.run(command).assertCode(0);
+        assertThat(result.out()).contains("Standalone").doesNotContain("ClassList");
+        assertThat(result.err()).isEmpty();
+    }
+
     private ProcessBuilder camus(String... args) {
         ProcessBuilder command = Child.command(directory, checkout.resolve("bin/camus"));
         command.command().addAll(List.of(args));
         command.environment().put("JAVA_HOME", directory.resolve("jdk").toString());
+        command.environment().put("XDG_CACHE_HOME", directory.resolve("cache").toString());
         command.environment().put("PATH", directory.resolve("tools") + File.pathSeparator + System.getenv("PATH"));
         return command;
     }
