@@ -131,6 +131,11 @@
         <version>3.18.2</version>
       </dependency>
       <dependency>
+        <groupId>com.fulcrumgenomics</groupId>
+        <artifactId>jlibdeflate</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>joda-time</groupId>
         <artifactId>joda-time</artifactId>
         <version>2.14.0</version>

@@ -1,6 +1,7 @@
 package io.camus.etl.avro;
 
 import io.camus.core.CamusException;
+import io.camus.core.avro.BlockDeflate;
 import io.camus.etl.settings.OutputSettings;
 import org.apache.avro.file.CodecFactory;
 import org.apache.hadoop.conf.Configuration;

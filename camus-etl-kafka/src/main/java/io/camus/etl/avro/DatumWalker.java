@@ -77,7 +77,16 @@ final class DatumWalker {
 
     private void walkFields(Shape[] fields, int level) {
         for (Shape field : fields) {
-            walk(field, level);
+            // The commonest kinds are spared the call, which recursion keeps from being inlined.
+            if (field.kind == Kind.STRING) {
+                checkString();
+            } else if (field.kind == Kind.LONG) {
+                readLong();
+            } else if (field.kind == Kind.INT) {
+                readInt();
+            } else {
+                walk(field, level);
+            }
         }
     }
 
@@ -152,6 +161,10 @@ final class DatumWalker {
 
     private int readLength() {
         int start = position;
+        // Most lengths are one byte: not negative, and with no more to follow.
+        if (start < bytes.length && (bytes[start] & 0x81) == 0 && bytes[start] >> 1 < bytes.length - start) {
+            return bytes[position++] >> 1;
+        }
         long length = readLong();
         if (length < 0 || length > bytes.length - position || position - start > LONGEST_INT) {
             throw malformed("a length is negative or reaches past the end");

@@ -19,6 +19,10 @@ final class AuditTally {
     private final boolean ignoresOrigin;
     private final Map<Bucket, LongSummaryStatistics> times = new HashMap<>();
 
+    // Most records fall into the bucket of the one before.
+    private Bucket last = new Bucket(Long.MIN_VALUE, "", "");
+    private LongSummaryStatistics lastTimes = new LongSummaryStatistics();
+
     AuditTally(String topic, Configuration conf) {
         this.topic = topic;
         this.width = ReportSettings.AUDIT_BUCKET.from(conf).toMillis();
@@ -27,11 +31,16 @@ final class AuditTally {
     }
 
     void add(long eventTime, CamusWrapper<?> record) {
-        long start = eventTime - eventTime % width;
-        Bucket bucket = ignoresOrigin
-                ? new Bucket(start, "server", "service")
-                : new Bucket(start, CamusWrapper.serverOf(record), CamusWrapper.serviceOf(record));
-        times.computeIfAbsent(bucket, unused -> new LongSummaryStatistics()).accept(eventTime);
+        String server = ignoresOrigin ? "server" : CamusWrapper.serverOf(record);
+        String service = ignoresOrigin ? "service" : CamusWrapper.serviceOf(record);
+        if (eventTime < last.start()
+                || eventTime >= last.start() + width
+                || !server.equals(last.server())
+                || !service.equals(last.service())) {
+            last = new Bucket(eventTime - eventTime % width, server, service);
+            lastTimes = times.computeIfAbsent(last, unused -> new LongSummaryStatistics());
+        }
+        lastTimes.accept(eventTime);
     }
 
     List<AuditCount> counts() {

@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The data files of one range: one open at a time for each bucket and schema. */
 final class Buckets {
@@ -32,6 +34,10 @@ final class Buckets {
     private final EtlKey key;
     private final Map<Slot, DataFile> current = new HashMap<>();
     private final List<DataFile> all = new ArrayList<>();
+
+    // Most records go into the file of the one before.
+    private Slot lastSlot = new Slot("", "");
+    private @Nullable DataFile lastFile;
 
     Buckets(Workspace workspace, TopicPlugins plugins, EtlKey key) {
         this.workspace = workspace;
@@ -87,23 +93,40 @@ final class Buckets {
     boolean tryWrite(String bucket, CamusWrapper<?> decoded, int size)
             throws IOException, InterruptedException, Refusal {
         try {
-            Slot slot = new Slot(
-                    bucket, plugins.writer() instanceof SingleSchemaFiles files ? files.schemaOf(decoded) : "");
-            DataFile file = current.get(slot);
-            if (file == null || !file.isOpen()) {
-                if (!workspace.openFiles().tryMakeRoom()) {
+            Object schema = plugins.writer() instanceof SingleSchemaFiles files ? files.schemaOf(decoded) : "";
+            DataFile file = lastFile;
+            if (file == null
+                    || !file.isOpen()
+                    || !bucket.equals(lastSlot.bucket())
+                    || !Objects.equals(schema, lastSlot.schema())) {
+                file = switchTo(new Slot(bucket, schema), decoded);
+                if (file == null) {
                     return false;
                 }
-                file = new DataFile(workspace, plugins, key, bucket, decoded);
-                workspace.openFiles().add(file);
-                current.put(slot, file);
-                all.add(file);
             }
             file.write(decoded, size);
             return true;
         } catch (RejectedRecordException e) {
             throw new Refusal(Rejection.Reason.UNWRITABLE, Causes.describe(e));
         }
+    }
+
+    /** The open file of a slot; null if it has none, and there is no room for one. */
+    private @Nullable DataFile switchTo(Slot slot, CamusWrapper<?> first)
+            throws IOException, InterruptedException, Refusal {
+        DataFile file = current.get(slot);
+        if (file == null || !file.isOpen()) {
+            if (!workspace.openFiles().tryMakeRoom()) {
+                return null;
+            }
+            file = new DataFile(workspace, plugins, key, slot.bucket(), first);
+            workspace.openFiles().add(file);
+            current.put(slot, file);
+            all.add(file);
+        }
+        lastSlot = slot;
+        lastFile = file;
+        return file;
     }
 
     /** Writes the record, closing another file if need be. */

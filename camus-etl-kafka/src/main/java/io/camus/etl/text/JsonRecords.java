@@ -70,7 +70,8 @@ public final class JsonRecords {
     private CamusWrapper<String> read(byte[] payload, FieldPath wanted) {
         int mark = BYTE_ORDER_MARK.length;
         int start = payload.length >= mark && Arrays.equals(payload, 0, mark, BYTE_ORDER_MARK, 0, mark) ? mark : 0;
-        if (!Utf8.isValid(payload, start, payload.length)) {
+        boolean isPlain = Utf8.isPlain(payload);
+        if (!isPlain && !Utf8.isValid(payload, start, payload.length)) {
             throw new MessageDecoderException("not JSON: the payload is not UTF-8");
         }
         foundRank = FieldPath.NO_RANK;
@@ -79,7 +80,7 @@ public final class JsonRecords {
         if (foundRank != FieldPath.NO_RANK && foundTime == TimeParser.UNREADABLE) {
             throw TimeParser.unreadable(timeFields.get(foundRank));
         }
-        return new EncodedText(withoutLineBreaks(payload, start), foundTime);
+        return new EncodedText(isPlain ? payload : withoutLineBreaks(payload, start), foundTime);
     }
 
     // Jackson's failures quote the payload, and are IOExceptions, which would pass for an outage: none is kept as a

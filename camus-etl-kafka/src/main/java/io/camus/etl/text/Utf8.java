@@ -9,10 +9,41 @@ public final class Utf8 {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
 
+    private static final long SPACES = 0x2020202020202020L;
+
     private Utf8() {}
+
+    /** True only if the bytes are all ASCII with no control character, as most records are. It may miss a short one. */
+    static boolean isPlain(byte[] bytes) {
+        int last = bytes.length - Long.BYTES;
+        if (last < 0) {
+            return false;
+        }
+        long word = (long) LONGS.get(bytes, last);
+        // Taking a space from a control character sets its high bit.
+        long seen = word | (word - SPACES);
+        for (int position = 0; position < last; position += Long.BYTES) {
+            word = (long) LONGS.get(bytes, position);
+            seen |= word | (word - SPACES);
+        }
+        return (seen & HIGH_BITS) == 0;
+    }
 
     /** Whether the bytes are UTF-8, with no overlong form, no surrogate and nothing above U+10FFFF. */
     public static boolean isValid(byte[] bytes, int start, int end) {
+        int position = start;
+        while (end - position >= Long.BYTES && ((long) LONGS.get(bytes, position) & HIGH_BITS) == 0) {
+            position += Long.BYTES;
+        }
+        int left = end - position;
+        // The last few bytes are read with those after them, which the mask leaves out.
+        return (left < Long.BYTES
+                        && bytes.length - position >= Long.BYTES
+                        && ((long) LONGS.get(bytes, position) & HIGH_BITS & ~(-1L << (Byte.SIZE * left))) == 0)
+                || isValidSequences(bytes, position, end);
+    }
+
+    private static boolean isValidSequences(byte[] bytes, int start, int end) {
         int position = start;
         while (position < end) {
             if (end - position >= Long.BYTES && ((long) LONGS.get(bytes, position) & HIGH_BITS) == 0) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class Utf8Test {
@@ -25,6 +26,12 @@ class Utf8Test {
             assertThat(Utf8.isValid(bytes, 0, bytes.length))
                     .as(() -> HexFormat.of().formatHex(bytes))
                     .isEqualTo(survives);
+            byte[] followed = Arrays.copyOf(bytes, bytes.length + 9);
+            Arrays.fill(followed, bytes.length, followed.length, (byte) edges[i % edges.length]);
+            assertThat(Utf8.isValid(followed, 0, bytes.length)).isEqualTo(survives);
+            assertThat(Utf8.isPlain(bytes))
+                    .isEqualTo(bytes.length >= 8
+                            && IntStream.range(0, bytes.length).allMatch(at -> bytes[at] >= ' '));
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.camus.sweep.format;
 
+import io.camus.core.avro.BlockDeflate;
+
 import io.camus.sweep.settings.SweepSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -109,7 +111,7 @@ final class AvroFormat implements Format {
                 switch (shape.codec()) {
                     case "" -> CodecFactory.nullCodec();
                     case DataFileConstants.DEFLATE_CODEC ->
-                        CodecFactory.deflateCodec(SweepSettings.DEFLATE_LEVEL.from(conf));
+                        new BlockDeflate(SweepSettings.DEFLATE_LEVEL.from(conf));
                     default -> CodecFactory.fromString(shape.codec());
                 });
         writer.setFlushOnEveryBlock(false);

@@ -1,0 +1,69 @@
+package io.camus.core.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.junit.jupiter.api.Test;
+
+class BlockDeflateTest {
+    /** Writes blocks that are empty, random and repetitive at every level, and reads them with Avro's own codec. */
+    public static void main(String[] args) throws IOException {
+        byte[] noise = new byte[300_000];
+        new Random(1).nextBytes(noise);
+        for (int level = 0; level <= 9; level++) {
+            assertSurvives(level, Schema.Type.NULL, Collections.singletonList(null));
+            assertSurvives(
+                    level,
+                    Schema.Type.BYTES,
+                    List.of(ByteBuffer.wrap(noise), ByteBuffer.allocate(300_000), ByteBuffer.allocate(1)));
+        }
+    }
+
+    private static void assertSurvives(int level, Schema.Type type, List<Object> values) throws IOException {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            writer.setCodec(new BlockDeflate(level)).create(Schema.create(type), file);
+            for (Object value : values) {
+                writer.append(value);
+            }
+        }
+        try (DataFileStream<Object> read =
+                new DataFileStream<>(new ByteArrayInputStream(file.toByteArray()), new GenericDatumReader<>())) {
+            List<Object> found = new ArrayList<>();
+            read.forEach(found::add);
+            assertThat(found).isEqualTo(values);
+        }
+    }
+
+    @Test
+    void avroReadsWhatLibdeflateWrote() throws IOException {
+        main(new String[0]);
+    }
+
+    @Test
+    void theJdkServesWhereLibdeflateCannotBeLoaded() throws Exception {
+        Process child = new ProcessBuilder(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-Djlibdeflate.library.path=/absent",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        BlockDeflateTest.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+        assertThat(child.waitFor()).as(output).isZero();
+    }
+}
