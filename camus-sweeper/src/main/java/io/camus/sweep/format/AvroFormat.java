@@ -1,7 +1,6 @@
 package io.camus.sweep.format;
 
 import io.camus.core.avro.BlockDeflate;
-
 import io.camus.sweep.settings.SweepSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -110,8 +109,7 @@ final class AvroFormat implements Format {
         writer.setCodec(
                 switch (shape.codec()) {
                     case "" -> CodecFactory.nullCodec();
-                    case DataFileConstants.DEFLATE_CODEC ->
-                        new BlockDeflate(SweepSettings.DEFLATE_LEVEL.from(conf));
+                    case DataFileConstants.DEFLATE_CODEC -> new BlockDeflate(SweepSettings.DEFLATE_LEVEL.from(conf));
                     default -> CodecFactory.fromString(shape.codec());
                 });
         writer.setFlushOnEveryBlock(false);
