@@ -30,6 +30,7 @@ public final class JsonRecords {
     private final List<String> timeFields;
     private final FieldPath paths;
     private final TimeParser times;
+    private final JsonSkimmer skimmer;
 
     private int foundRank;
     private long foundTime;
@@ -38,6 +39,7 @@ public final class JsonRecords {
         timeFields = DecodeSettings.TIMESTAMP_FIELD.from(settings).orElse(List.of("timestamp"));
         paths = FieldPath.of(timeFields);
         times = TimeParser.from(settings);
+        skimmer = new JsonSkimmer(paths, times);
     }
 
     /** Parsers of what counts as JSON here. */
@@ -59,19 +61,18 @@ public final class JsonRecords {
 
     /** The payload as one line of text. No failure quotes the payload. */
     public CamusWrapper<String> read(byte[] payload) {
-        return read(payload, paths);
+        return skimmer.vouchesFor(payload) ? new EncodedText(payload, skimmer.time()) : parse(payload, paths);
     }
 
     /** The same for an object whose fields say nothing of the event time. */
     public String readUntimed(byte[] json) {
-        return read(json, FieldPath.of(List.of())).getRecord();
+        return parse(json, FieldPath.of(List.of())).getRecord();
     }
 
-    private CamusWrapper<String> read(byte[] payload, FieldPath wanted) {
+    CamusWrapper<String> parse(byte[] payload, FieldPath wanted) {
         int mark = BYTE_ORDER_MARK.length;
         int start = payload.length >= mark && Arrays.equals(payload, 0, mark, BYTE_ORDER_MARK, 0, mark) ? mark : 0;
-        boolean isPlain = Utf8.isPlain(payload);
-        if (!isPlain && !Utf8.isValid(payload, start, payload.length)) {
+        if (!Utf8.isValid(payload, start, payload.length)) {
             throw new MessageDecoderException("not JSON: the payload is not UTF-8");
         }
         foundRank = FieldPath.NO_RANK;
@@ -80,7 +81,7 @@ public final class JsonRecords {
         if (foundRank != FieldPath.NO_RANK && foundTime == TimeParser.UNREADABLE) {
             throw TimeParser.unreadable(timeFields.get(foundRank));
         }
-        return new EncodedText(isPlain ? payload : withoutLineBreaks(payload, start), foundTime);
+        return new EncodedText(withoutLineBreaks(payload, start), foundTime);
     }
 
     // Jackson's failures quote the payload, and are IOExceptions, which would pass for an outage: none is kept as a

@@ -9,25 +9,7 @@ public final class Utf8 {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
 
-    private static final long SPACES = 0x2020202020202020L;
-
     private Utf8() {}
-
-    /** True only if the bytes are all ASCII with no control character, as most records are. It may miss a short one. */
-    static boolean isPlain(byte[] bytes) {
-        int last = bytes.length - Long.BYTES;
-        if (last < 0) {
-            return false;
-        }
-        long word = (long) LONGS.get(bytes, last);
-        // Taking a space from a control character sets its high bit.
-        long seen = word | (word - SPACES);
-        for (int position = 0; position < last; position += Long.BYTES) {
-            word = (long) LONGS.get(bytes, position);
-            seen |= word | (word - SPACES);
-        }
-        return (seen & HIGH_BITS) == 0;
-    }
 
     /** Whether the bytes are UTF-8, with no overlong form, no surrogate and nothing above U+10FFFF. */
     public static boolean isValid(byte[] bytes, int start, int end) {

@@ -3,6 +3,7 @@ package io.camus.etl.time;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A step in a tree of dotted paths. Each path carries a rank; the lowest rank that a record holds wins. */
@@ -54,6 +55,10 @@ public final class FieldPath {
         joined.children.putAll(one.children);
         other.children.forEach((name, step) -> joined.children.merge(name, step, FieldPath::both));
         return joined;
+    }
+
+    public Set<String> names() {
+        return Set.copyOf(children.keySet());
     }
 
     public int rank() {

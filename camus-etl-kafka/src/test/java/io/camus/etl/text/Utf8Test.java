@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class Utf8Test {
@@ -29,9 +28,6 @@ class Utf8Test {
             byte[] followed = Arrays.copyOf(bytes, bytes.length + 9);
             Arrays.fill(followed, bytes.length, followed.length, (byte) edges[i % edges.length]);
             assertThat(Utf8.isValid(followed, 0, bytes.length)).isEqualTo(survives);
-            assertThat(Utf8.isPlain(bytes))
-                    .isEqualTo(bytes.length >= 8
-                            && IntStream.range(0, bytes.length).allMatch(at -> bytes[at] >= ' '));
         }
     }
 }
