@@ -47,7 +47,7 @@ final class ReplayCommand implements Command<Invocation> {
 
                 list    counts the quarantined records by topic and reason.
                 show    prints them.
-                run     puts them through the current decoder, into their own hours. Those still bad stay.
+                run     puts them through the current decoder and steps, into their own hours. Those still bad stay.
                 accept  takes them out of the quarantine as bad for good, with --yes. Their bytes are kept.
 
                   --topic NAME    only this topic

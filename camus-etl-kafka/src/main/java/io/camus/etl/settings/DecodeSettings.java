@@ -15,7 +15,7 @@ public final class DecodeSettings {
     public static final Setting<Optional<List<RegistryAddress>>> REGISTRY_URL = Setting.optional(
             "schema.registry.url",
             Type.SECRET.map(Type.SECRET.name(), RegistryAddress::parseAll),
-            "The schema registry of the default Avro decoder: one or more http(s) URLs, with commas between them."
+            "The schema registry of the default decoder: one or more http(s) URLs, with commas between them."
                     + " `user:password@` before the host means basic authentication.");
 
     public static final Setting<Integer> MAX_SCHEMAS = Setting.of(

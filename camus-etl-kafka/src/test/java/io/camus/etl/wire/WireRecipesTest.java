@@ -102,7 +102,7 @@ class WireRecipesTest {
     @Test
     void jsonSchemaText() throws IOException {
         TestJob job = new TestJob(root).recipe("json-schema-text");
-        String topic = job.topic("signups", 1);
+        String topic = job.topic("reviews", 1);
         job.send(topic, 0, join(id(10), json("{'a':1}")));
 
         job.run("run").expect(0);

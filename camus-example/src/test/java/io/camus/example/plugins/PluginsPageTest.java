@@ -12,17 +12,16 @@ import org.junit.jupiter.api.Test;
 
 class PluginsPageTest {
     private static final Path PAGE = Path.of("../docs/plugins.md");
-    private static final Pattern LISTING =
-            Pattern.compile("\\]\\(([^)]+\\.java)\\):\n\n```java\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern LISTING = Pattern.compile("`([^`]+\\.java)`:\n\n```java\n(.*?)```", Pattern.DOTALL);
 
     @Test
-    void eachListingIsTheSourceThatItLinksToWithoutTheImports() throws IOException {
+    void eachListingIsTheSourceThatItNamesWithoutTheImports() throws IOException {
         String page = Files.readString(PAGE);
         List<MatchResult> listings = LISTING.matcher(page).results().toList();
 
-        assertThat(listings).as("listings that follow a link").isNotEmpty().hasSize(page.split("```java").length - 1);
+        assertThat(listings).as("listings that follow a path").isNotEmpty().hasSize(page.split("```java").length - 1);
         for (MatchResult listing : listings) {
-            String source = Files.readString(PAGE.resolveSibling(listing.group(1)));
+            String source = Files.readString(Path.of("..", listing.group(1)));
             assertThat(listing.group(2))
                     .as(listing.group(1))
                     .isEqualTo(
