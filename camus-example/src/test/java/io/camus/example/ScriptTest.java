@@ -147,6 +147,50 @@ class ScriptTest {
         assertThat(result.err()).isEmpty();
     }
 
+    @Test
+    void theIdleRunsArchiveServesWhenTheLoadsCannotBeMade() throws Exception {
+        makeAnIdleArchive();
+        leaveList("org/apache/hadoop/mapred/MapTask");
+
+        assertThat(Child.run(camus("run")).assertCode(0).out())
+                .contains(".idle.jsa")
+                .doesNotContain("ClassList");
+    }
+
+    @Test
+    void anArchiveIsNotUsedOnceAJarHasChanged() throws Exception {
+        makeAnIdleArchive();
+        write(checkout.resolve("camus-example/target/standalone/lib/a.jar"), "changed");
+
+        assertThat(Child.run(camus("run")).assertCode(0).out())
+                .contains("ClassList")
+                .doesNotContain(".jsa");
+    }
+
+    /** From here on, java can archive an idle run's classes and no others. */
+    private void makeAnIdleArchive() throws Exception {
+        Child.run(camus()).assertCode(0);
+        write(checkout.resolve("camus-example/target/standalone/lib/a.jar"), "");
+        Path java = directory.resolve("jdk/bin/java");
+        program(java, Files.readString(java) + """
+                case "$*" in *-Xshare:dump*) grep KafkaAdminClient own >archive; esac
+                """);
+        leaveList("org/apache/kafka/clients/admin/KafkaAdminClient");
+        assertThat(Child.run(camus("run")).assertCode(0).out()).contains(".idle.jsa");
+    }
+
+    private void leaveList(String loadedClass) throws Exception {
+        String option = "-Dcamus.classes.list=";
+        String given = Child.run(camus("run"))
+                .assertCode(0)
+                .out()
+                .lines()
+                .filter(line -> line.startsWith(option))
+                .findFirst()
+                .orElseThrow();
+        write(Path.of(given.substring(option.length())), loadedClass + "\n");
+    }
+
     private ProcessBuilder camus(String... args) {
         ProcessBuilder command = Child.command(directory, checkout.resolve("bin/camus"));
         command.command().addAll(List.of(args));
