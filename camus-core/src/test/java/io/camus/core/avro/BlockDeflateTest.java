@@ -8,19 +8,34 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.apache.avro.Schema;
+import org.apache.avro.file.Codec;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.file.DeflateCodec;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.junit.jupiter.api.Test;
 
 class BlockDeflateTest {
-    /** Writes blocks that are empty, random and repetitive at every level, and reads them with Avro's own codec. */
+    /** Runs where libdeflate can't be loaded. */
     public static void main(String[] args) throws IOException {
+        assertAllSurvive();
+        assertThat(compressed(new BlockDeflate(6).createInstance())).isEqualTo(compressed(new DeflateCodec(6)));
+    }
+
+    /** A sample that the two implementations compress to different bytes. */
+    private static ByteBuffer compressed(Codec codec) throws IOException {
+        return codec.compress(ByteBuffer.wrap(
+                Arrays.toString(new Random(2).ints(20_000, 0, 1000).toArray()).getBytes(UTF_8)));
+    }
+
+    /** Writes blocks that are empty, random and repetitive at every level, and reads them with Avro's own codec. */
+    private static void assertAllSurvive() throws IOException {
         byte[] noise = new byte[300_000];
         new Random(1).nextBytes(noise);
         for (int level = 0; level <= 9; level++) {
@@ -50,7 +65,8 @@ class BlockDeflateTest {
 
     @Test
     void avroReadsWhatLibdeflateWrote() throws IOException {
-        main(new String[0]);
+        assertAllSurvive();
+        assertThat(compressed(new BlockDeflate(6).createInstance())).isNotEqualTo(compressed(new DeflateCodec(6)));
     }
 
     @Test
