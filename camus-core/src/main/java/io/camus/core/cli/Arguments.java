@@ -132,13 +132,9 @@ public final class Arguments {
     /**
      * Puts the user's settings into {@code conf}, over Hadoop's site files: {@code given}, -p, -P, then -D.
      *
+     * @param moreFiles properties files that come after those of -P
      * @return the user's keys
      */
-    public Set<String> configure(Configuration conf, Properties given) throws IOException {
-        return configure(conf, given, List.of());
-    }
-
-    /** The same, with more properties files, which come after those of -P. */
     Set<String> configure(Configuration conf, Properties given, List<String> moreFiles) throws IOException {
         List<String> files = new ArrayList<>(values(line, "P"));
         files.addAll(moreFiles);

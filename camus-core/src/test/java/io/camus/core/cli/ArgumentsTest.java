@@ -28,7 +28,7 @@ class ArgumentsTest {
 
     private static Configuration configure(String... args) throws IOException {
         Configuration conf = new JobConf();
-        Arguments.parse(List.of(args), List.of()).configure(conf, new Properties());
+        Arguments.parse(List.of(args), List.of()).configure(conf, new Properties(), List.of());
         return conf;
     }
 

@@ -78,8 +78,8 @@ final class OffsetsCommand implements Command<Invocation> {
         }
         return switch (action) {
             case "set" -> new OffsetsSet(invocation).run();
-            case "import" -> new Takeover(invocation).importOnRequest();
-            case "export" -> new Takeover(invocation).export();
+            case "import" -> new OffsetsImport(invocation).run();
+            case "export" -> new OffsetsExport(invocation).run();
             default -> new OffsetsShow(invocation).run();
         };
     }

@@ -5,7 +5,6 @@ import io.camus.core.ExitCode;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.etl.kafka.Cluster;
-import io.camus.etl.legacy.Executions;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Jump;
 import io.camus.etl.model.PartitionId;
@@ -40,10 +39,7 @@ record OffsetsShow(Invocation invocation) {
     ExitCode run() throws IOException {
         Console console = invocation.console();
         Commit last = invocation.last();
-        if (new Executions(invocation.storage(), invocation.layout(), invocation.conf())
-                .after(last)
-                .newest()
-                .isPresent()) {
+        if (new Takeover(invocation).executions().after(last).newest().isPresent()) {
             console.note("The original Camus has offsets that are not in the ledger yet. 'offsets import' shows them.");
         }
         Optional<String> only = invocation.arguments().value("topic");

@@ -1,14 +1,11 @@
 package io.camus.etl.cli;
 
-import com.linkedin.camus.etl.RecordWriterProvider;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
-import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
 import io.camus.core.ledger.Staging;
 import io.camus.core.mapreduce.JobRunner;
-import io.camus.core.mapreduce.Plugins;
 import io.camus.etl.commit.Harvest;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.complete.Completion;
@@ -26,25 +23,14 @@ import io.camus.etl.pull.PullJob;
 import io.camus.etl.report.Findings;
 import io.camus.etl.report.RunReport;
 import io.camus.etl.report.Tolerance;
-import io.camus.etl.settings.JobSettings;
-import io.camus.etl.settings.KafkaSettings;
-import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.settings.ReportSettings;
-import io.camus.etl.spi.DescribesFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
 /** Loads what is new: lock, recover, set up, pull, commit, publish, tidy, report. */
 final class RunCommand implements Command<Invocation> {
@@ -129,7 +115,7 @@ final class RunCommand implements Command<Invocation> {
             setup = invocation.setup(transaction.base(), transaction.recovered().waiting(), cluster);
             Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
             List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
-            announce(invocation, setup, tasks.size());
+            Announcement.print(invocation, setup, tasks.size());
             reporting.finished("getSplits");
             pulled = tasks.isEmpty()
                     ? List.of()
@@ -186,65 +172,5 @@ final class RunCommand implements Command<Invocation> {
         return RunReport.of(invocation.run(), transaction.base(), result, setup.snapshot(), holds, tolerance)
                 .withAttention(unaccounted)
                 .withAttention(verdicts.attention());
-    }
-
-    private static void announce(Invocation invocation, Setup setup, int tasks) {
-        Configuration conf = invocation.conf();
-        Console console = invocation.console();
-        Set<String> topics = setup.snapshot().topics().keySet();
-        Unmatched.warnings(invocation, setup.snapshot()).forEach(console::warning);
-        Findings.waits(setup.waits()).forEach(console::note);
-        if (topics.isEmpty() && setup.plan().holds().isEmpty()) {
-            console.warning("No topic matches %s and %s, so there is nothing to load."
-                    .formatted(KafkaSettings.WHITELIST.key(), KafkaSettings.BLACKLIST.key()));
-            return;
-        }
-        if (KafkaSettings.WHITELIST.from(conf).size() > 1) {
-            KafkaSettings.WHITELIST.from(conf).stream()
-                    .filter(pattern -> pattern.pattern().matches("[\\w.-]+")
-                            && setup.plan().topics().keySet().stream().noneMatch(pattern.asMatchPredicate()))
-                    .filter(pattern ->
-                            setup.plan().holds().stream().map(Hold::topic).noneMatch(pattern.asMatchPredicate()))
-                    .forEach(pattern -> console.warning(
-                            "%s names %s, but no such topic is loaded: it does not exist, or is blacklisted."
-                                    .formatted(KafkaSettings.WHITELIST.key(), pattern)));
-        }
-        long offsets = setup.plan().ranges().stream()
-                .mapToLong(range -> range.end() - range.start())
-                .sum();
-        console.note(
-                tasks == 0
-                        ? "Nothing to read."
-                        : "Loading %s of %s into %s, in %s."
-                                .formatted(
-                                        Table.count(offsets, "offset"),
-                                        Table.count(setup.plan().ranges().size(), "partition"),
-                                        invocation
-                                                .layout()
-                                                .forData(conf)
-                                                .describeRoots(setup.plan().movedTopics()),
-                                        Table.count(tasks, "task")));
-        Map<String, List<String>> byOutput = new LinkedHashMap<>();
-        Preflight.configurations(conf, topics)
-                .forEach((own, sharing) -> byOutput.computeIfAbsent(output(own), key -> new ArrayList<>())
-                        .addAll(sharing));
-        byOutput.forEach((output, sharing) -> console.note(
-                "  " + (sharing.size() > 4 ? Table.count(sharing.size(), "topic") : String.join(", ", sharing)) + ": "
-                        + output));
-    }
-
-    private static String output(Configuration conf) {
-        Class<? extends RecordWriterProvider> writer =
-                Plugins.load(JobSettings.WRITER.key(), JobSettings.WRITER.from(conf), RecordWriterProvider.class, conf);
-        // A plugin's own code runs only in tasks.
-        String files = DescribesFiles.class.isAssignableFrom(writer)
-                        && Objects.equals(writer.getClassLoader(), RunCommand.class.getClassLoader())
-                ? ((DescribesFiles) Plugins.create(
-                                writer,
-                                TaskAttemptContext.class,
-                                new TaskAttemptContextImpl(conf, new TaskAttemptID())))
-                        .describeFiles()
-                : "written by " + writer.getSimpleName();
-        return files + "; time zone " + OutputSettings.TIME_ZONE.from(conf);
     }
 }

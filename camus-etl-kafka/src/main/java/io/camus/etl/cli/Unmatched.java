@@ -1,14 +1,19 @@
 package io.camus.etl.cli;
 
 import io.camus.core.cli.Table;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.Plan;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.plan.Setup;
+import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.settings.TopicSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 
 /** Points out the names, from a service or in a key, that fit no topic of the job. */
 final class Unmatched {
@@ -37,5 +42,20 @@ final class Unmatched {
                 .forEach(topic -> warnings.add("%s.%s names no topic that is loaded. Spell the topic as Kafka does."
                         .formatted(OutputSettings.DESTINATION.key(), topic)));
         return warnings;
+    }
+
+    /** A list of one pattern is left to the warning that no topic matches. */
+    static List<String> inWhitelist(Configuration conf, Plan plan) {
+        List<Pattern> whitelist = KafkaSettings.WHITELIST.from(conf);
+        if (whitelist.size() <= 1) {
+            return List.of();
+        }
+        return whitelist.stream()
+                .filter(pattern -> pattern.pattern().matches("[\\w.-]+")
+                        && plan.topics().keySet().stream().noneMatch(pattern.asMatchPredicate())
+                        && plan.holds().stream().map(Hold::topic).noneMatch(pattern.asMatchPredicate()))
+                .map(pattern -> "%s names %s, but no such topic is loaded: it does not exist, or is blacklisted."
+                        .formatted(KafkaSettings.WHITELIST.key(), pattern))
+                .toList();
     }
 }
