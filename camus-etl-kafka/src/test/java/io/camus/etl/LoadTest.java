@@ -65,6 +65,17 @@ class LoadTest {
     }
 
     @Test
+    void aMisspeltNameInTheWhitelistIsPointedOut() {
+        String topic = job.topic("a", 1);
+
+        assertThat(job.run("run", "-Dkafka.whitelist.topics=" + topic + ",misspelt,absent.*")
+                        .expect(0)
+                        .err())
+                .contains("kafka.whitelist.topics names misspelt, but")
+                .containsOnlyOnce("no such topic is loaded");
+    }
+
+    @Test
     void anIdleRunWritesNothingAndNoRunLeavesStaging() throws IOException {
         job.produce(job.topic("a", 1), 0, 10);
         job.run().expect(0);
