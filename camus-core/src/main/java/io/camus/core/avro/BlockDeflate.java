@@ -10,6 +10,7 @@ import java.util.zip.DeflaterOutputStream;
 import org.apache.avro.file.Codec;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DeflateCodec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Avro's deflate codec, by libdeflate, which is about twice as fast, or by the JDK where that can't be loaded. It holds
@@ -38,6 +39,17 @@ public final class BlockDeflate extends CodecFactory {
     @Override
     protected Codec createInstance() {
         return new DeflateCodec(level) {
+            /** Avro copies the blocks of another file as they are only if the two codecs are equal. */
+            @Override
+            public boolean equals(@Nullable Object other) {
+                return other instanceof DeflateCodec;
+            }
+
+            @Override
+            public int hashCode() {
+                return getName().hashCode();
+            }
+
             @Override
             public ByteBuffer compress(ByteBuffer block) throws IOException {
                 int start = block.arrayOffset() + block.position();

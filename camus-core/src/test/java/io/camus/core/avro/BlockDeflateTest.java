@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import org.apache.avro.Schema;
 import org.apache.avro.file.Codec;
+import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.file.DeflateCodec;
@@ -67,6 +68,25 @@ class BlockDeflateTest {
     void avroReadsWhatLibdeflateWrote() throws IOException {
         assertAllSurvive();
         assertThat(compressed(new BlockDeflate(6).createInstance())).isNotEqualTo(compressed(new DeflateCodec(6)));
+    }
+
+    @Test
+    void deflatedBlocksAreCopiedAndNotCompressedAgain() throws IOException {
+        Schema schema = Schema.create(Schema.Type.BYTES);
+        ByteArrayOutputStream stored = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            writer.setCodec(CodecFactory.deflateCodec(0)).create(schema, stored).append(ByteBuffer.allocate(100_000));
+        }
+        ByteArrayOutputStream copy = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            writer.setCodec(new BlockDeflate(9))
+                    .create(schema, copy)
+                    .appendAllFrom(
+                            new DataFileStream<>(
+                                    new ByteArrayInputStream(stored.toByteArray()), new GenericDatumReader<>()),
+                            false);
+        }
+        assertThat(copy.size()).isEqualTo(stored.size());
     }
 
     @Test

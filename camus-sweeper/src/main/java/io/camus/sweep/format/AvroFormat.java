@@ -127,7 +127,7 @@ final class AvroFormat implements Format {
                                 new DataFileReader<>(in, new GenericDatumReader<>())) {
                     boolean fits = reader.getSchema().equals(schema);
                     if (fits) {
-                        // Blocks in deflate or in another codec are recompressed, but not decoded.
+                        // Blocks in another codec are recompressed, but not decoded.
                         writer.appendAllFrom(reader, false);
                     }
                     return fits;
