@@ -13,20 +13,31 @@ public final class Bench {
 
     /** Takes the number of events, the number of rounds, and the parts to run. */
     public static void main(String[] args) throws Exception {
+        // A server that failed half-way may have left threads, which would keep the process up for good.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            thread.getThreadGroup().uncaughtException(thread, failure);
+            System.exit(1);
+        });
         Logging.configure(List.of());
         Logger.getRootLogger().setLevel(Level.OFF);
+        // As a real registry does. Otherwise each reply of the embedded one waits 40 ms for a delayed ACK.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
         int events = Integer.parseInt(args[0]);
         int rounds = Integer.parseInt(args[1]);
         Path results = Files.createDirectories(Path.of("target/results"));
         try (Stage stage = new Stage(events, rounds)) {
+            stage.fillClassCache();
+            Scale scale = new Scale(stage);
             for (String part : List.of(args).subList(2, args.length)) {
                 String report = switch (part) {
                     case "load" -> Loads.run(stage, results);
                     case "sweep" -> Sweeps.run(stage);
+                    case "scale", "scale-start", "scale-volume", "scale-ledger", "scale-hdfs" -> scale.run(part);
                     case "serve" -> Loads.serve(stage);
                     default ->
                         throw new IllegalArgumentException(
-                                "bench.parts has '" + part + "'; expected load, sweep, scale or serve");
+                                "bench.parts has '" + part
+                                        + "'; expected load, sweep, serve, scale or one of scale-start, -volume, -ledger and -hdfs");
                 };
                 Files.writeString(results.resolve(part + ".md"), report);
                 System.out.println("\n" + report);

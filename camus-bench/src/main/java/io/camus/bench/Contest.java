@@ -54,7 +54,7 @@ final class Contest {
                         .add(usage);
                 System.out.printf(
                         Locale.ROOT,
-                        "Round %d, %s, %s: %.1f CPU s, %.1f s, %.0f MB%n",
+                        "Round %d, %s, %s: %.1f CPU s, %.2f s, %.0f MB%n",
                         round,
                         contender.task(),
                         contender.name(),
@@ -126,7 +126,7 @@ final class Contest {
                     rounds.stream().mapToDouble(Usage::cpuSeconds).summaryStatistics();
             table.append(String.format(
                     Locale.ROOT,
-                    "| %s | %s | %.1f | %.1f-%.1f | %.1f | %,.0f | %,.0f |%n",
+                    "| %s | %s | %.1f | %.1f-%.1f | %.2f | %,.0f | %,.0f |%n",
                     key.get(0),
                     key.get(1),
                     usage.cpuSeconds(),

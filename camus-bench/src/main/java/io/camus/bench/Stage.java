@@ -69,6 +69,15 @@ final class Stage implements AutoCloseable {
         return workload.topic();
     }
 
+    /** Loads a little, twice, so that no measured run is the one that makes the class-data cache of {@code bin/camus}. */
+    void fillClassCache() throws IOException, InterruptedException {
+        String topic = topic(Workload.of(Workload.Shape.AVRO, 1000));
+        Path directory = Files.createDirectories(work.resolve("first"));
+        for (int run = 0; run < 2; run++) {
+            Contest.measure(camus("run", topic, directory, Loads.SNAPPY), directory);
+        }
+    }
+
     /** {@code bin/camus}, with no option but those that say what to load and where to. */
     List<String> camus(String command, String topic, Path directory, String... settings) {
         return Stream.concat(
