@@ -7,6 +7,8 @@ import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
 import io.camus.etl.settings.LoadCatalog;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.StatusReporter;
@@ -25,7 +27,7 @@ record TopicPlugins(
         RecordWriterProvider writer,
         TaskAttemptContext context) {
     /** @throws TopicHeldException if one of them can't be set up */
-    static TopicPlugins start(String topic, TaskAttemptContext task) {
+    static TopicPlugins start(String topic, TaskAttemptContext task, Function<Configuration, Properties> properties) {
         try {
             Configuration conf = LoadCatalog.CATALOG.forTopic(task.getConfiguration(), topic);
             TaskAttemptContext context =
@@ -35,7 +37,7 @@ record TopicPlugins(
             problems.refuseIfAny();
             PluginClasses classes = found.orElseThrow();
             MessageDecoder<?, ?> decoder = (MessageDecoder<?, ?>) Plugins.create(classes.decoder());
-            decoder.init(Plugins.properties(conf), topic);
+            decoder.init(properties.apply(conf), topic);
             Partitioner partitioner = Plugins.create(classes.partitioner());
             partitioner.setConf(conf);
             return new TopicPlugins(

@@ -1,6 +1,7 @@
 package io.camus.etl.load;
 
 import com.linkedin.camus.etl.kafka.common.EtlKey;
+import io.camus.core.mapreduce.Plugins;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Scratch;
@@ -14,9 +15,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -33,6 +36,7 @@ public final class Workspace implements Closeable {
     private final OpenFiles openFiles;
     private final Scratch scratch = new Scratch();
     private final Map<String, TopicPlugins> plugins = new HashMap<>();
+    private final IdentityHashMap<Configuration, Properties> properties = new IdentityHashMap<>();
     private int directories;
 
     /**
@@ -54,7 +58,8 @@ public final class Workspace implements Closeable {
 
     /** Begins a range. Throws {@link TopicHeldException} if the topic's plugins can't be set up. */
     public RangeLoader newLoader(PartitionId partition, int leader) {
-        TopicPlugins topic = plugins.computeIfAbsent(partition.topic(), name -> TopicPlugins.start(name, context));
+        TopicPlugins topic = plugins.computeIfAbsent(
+                partition.topic(), name -> TopicPlugins.start(name, context, this::propertiesOf));
         EtlKey key = new EtlKey(partition.topic(), Integer.toString(leader), partition.partition());
         return new RangeLoader(
                 topic,
@@ -62,6 +67,12 @@ public final class Workspace implements Closeable {
                 newRejects(partition),
                 new AuditTally(partition.topic(), context.getConfiguration()),
                 oldestTime);
+    }
+
+    /** Most topics share a configuration, whose thousand keys are slow to resolve. Each gets a copy, which it may change. */
+    private Properties propertiesOf(Configuration conf) {
+        return (Properties)
+                properties.computeIfAbsent(conf, Plugins::properties).clone();
     }
 
     public Rejects newRejects(PartitionId partition) {
