@@ -1,6 +1,7 @@
 package io.camus.core.cli;
 
 import io.camus.core.ExitCode;
+import io.camus.core.storage.HdfsClose;
 import io.camus.core.storage.Scratch;
 import java.io.IOException;
 import java.time.Clock;
@@ -58,6 +59,7 @@ public final class Launch {
     public ExitCode request(List<String> files, Console output, Work work) throws IOException {
         Configuration conf = configurations.get();
         Set<String> keys = arguments.configure(conf, given, files);
+        HdfsClose.hasten(conf);
         try (Scratch scratch = new Scratch()) {
             Clock clock = Clock.systemUTC();
             return work.perform(new Request(
