@@ -123,10 +123,16 @@ final class Stage implements AutoCloseable {
         }
     }
 
-    /** Every contender gets the collector that costs the least CPU. */
+    /** Every contender gets the collector and the compiler settings of {@code bin/camus}. */
     private static List<String> java(List<String> options, String classPath, String program, Object... arguments) {
         List<String> command =
                 new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-XX:+UseParallelGC"));
+        command.addAll(List.of(
+                "-XX:Tier4InvocationThreshold=100000",
+                "-XX:Tier4MinInvocationThreshold=20000",
+                "-XX:Tier4CompileThreshold=200000",
+                "-XX:Tier4BackEdgeThreshold=2000000",
+                "-XX:InlineSmallCode=1000"));
         command.addAll(options);
         command.addAll(List.of(
                 "-cp",
