@@ -109,7 +109,7 @@ public final class Demo {
             produce(traffic, start, Duration.ofHours(3));
             step("3. Loading it: camus run -P " + shown(settings));
             run(new LoadTool(), "run");
-            step("4. Producing one more hour");
+            step("4. Producing one more hour, which counts as late if that hour is already marked complete");
             produce(traffic, start.plus(Duration.ofHours(3)), Duration.ofHours(1));
             step("5. Running the same command again, which loads only what is new");
             run(new LoadTool(), "run");
