@@ -52,7 +52,8 @@ final class Destinations {
                 Optional<Path> loaded = findLoaded(topic, directory);
                 Optional<Path> templated = PipelineSettings.TEMPLATE
                         .from(LoadCatalog.CATALOG.forTopic(conf, topic))
-                        .map(template -> new Path(layout.rootOf(topic) + "/" + template.rootOf(topic)));
+                        .map(template -> new Path(layout.rootOf(topic) + "/" + template.rootOf(topic)))
+                        .filter(root -> !root.equals(directory));
                 if (loaded.isEmpty() && templated.isPresent()) {
                     loaded = findLoaded(templated.get(), Pattern.compile(ownFiles(topic)));
                 }
