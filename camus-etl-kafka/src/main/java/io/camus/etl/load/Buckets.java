@@ -11,7 +11,6 @@ import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
-import io.camus.etl.settings.Layout;
 import io.camus.etl.spi.DescribesFiles;
 import io.camus.etl.spi.RejectedRecordException;
 import io.camus.etl.spi.SingleSchemaFiles;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The data files of one range: one open at a time for each bucket and schema. */
@@ -55,25 +55,17 @@ final class Buckets {
             return requireNonNull(
                     plugins.partitioner().encodePartition(plugins.context(), key), "the partitioner returned null");
         } catch (RuntimeException | LinkageError e) {
-            throw unplaceable(e);
+            throw plugins.unplaceable(e);
         }
-    }
-
-    private Refusal unplaceable(Throwable failure) {
-        TopicHeldException.throwIfOutage(plugins.partitioner(), failure);
-        return new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(failure));
     }
 
     /** Refuses the record if its partitioner or a built-in writer would, and writes nothing. */
     void rehearse(CamusWrapper<?> record) throws Refusal {
         String bucket = bucket();
         try {
-            SafePaths.directory(
-                    workspace.layout().forTopic(key.getTopic()),
-                    plugins.partitioner()
-                            .generatePartitionedPath(plugins.context(), Layout.cleaned(key.getTopic()), bucket));
+            Path unused = plugins.directoryOf(workspace.layout(), key.getTopic(), bucket);
         } catch (RuntimeException | LinkageError e) {
-            throw unplaceable(e);
+            throw plugins.unplaceable(e);
         }
         try {
             if (plugins.writer() instanceof SingleSchemaFiles files) {

@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
-import io.camus.core.Causes;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
-import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.spi.BufferedFile;
@@ -64,17 +62,14 @@ final class DataFile {
         this.bucket = bucket;
         String workingName;
         try {
-            String relative = plugins.partitioner()
-                    .generatePartitionedPath(plugins.context(), Layout.cleaned(key.getTopic()), bucket);
-            this.destination = SafePaths.directory(workspace.layout().forTopic(key.getTopic()), relative);
+            this.destination = plugins.directoryOf(workspace.layout(), key.getTopic(), bucket);
             // Tried now, while a name that is unfit still costs one record and not the whole range.
             path(1, key.getOffset());
             workingName = plugins.partitioner()
                     .getWorkingFileName(
                             plugins.context(), key.getTopic(), key.getLeaderId(), key.getPartition(), bucket);
         } catch (RuntimeException | LinkageError e) {
-            TopicHeldException.throwIfOutage(plugins.partitioner(), e);
-            throw new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(e));
+            throw plugins.unplaceable(e);
         }
         this.directory = workspace.newDirectory();
         this.firstOffset = key.getBeginOffset();

@@ -3,13 +3,17 @@ package io.camus.etl.load;
 import com.linkedin.camus.coders.MessageDecoder;
 import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.RecordWriterProvider;
+import io.camus.core.Causes;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
+import io.camus.etl.quarantine.Rejection;
+import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.StatusReporter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -49,6 +53,18 @@ record TopicPlugins(
         } catch (Exception | LinkageError e) {
             throw new TopicHeldException("its plugins could not be set up", e);
         }
+    }
+
+    /** Where the partitioner puts a bucket. What this throws is for {@link #unplaceable}. */
+    Path directoryOf(Layout layout, String topic, String bucket) {
+        return SafePaths.directory(
+                layout.forTopic(topic), partitioner.generatePartitionedPath(context, Layout.cleaned(topic), bucket));
+    }
+
+    /** The refusal for a failure of the partitioner, unless that is an outage, which holds the topic. */
+    Refusal unplaceable(Throwable failure) {
+        TopicHeldException.throwIfOutage(partitioner, failure);
+        return new Refusal(Rejection.Reason.UNPLACEABLE, Causes.describe(failure));
     }
 
     /** Lets a plugin's counters and status reach the task. */
