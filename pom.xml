@@ -4,7 +4,7 @@
 
   <groupId>io.camus</groupId>
   <artifactId>camus-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>Camus</name>
   <description>Loads Kafka topics into time-partitioned files, exactly once.</description>

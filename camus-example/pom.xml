@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.camus</groupId>
     <artifactId>camus-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>camus-example</artifactId>

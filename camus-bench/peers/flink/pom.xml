@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.camus</groupId>
   <artifactId>camus-bench-flink</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>The class path of Flink, for the benchmark.</description>
 
