@@ -18,6 +18,7 @@
   <modules>
     <module>camus-api</module>
     <module>camus-core</module>
+    <module>camus-formats</module>
     <module>camus-testkit</module>
     <module>camus-etl-kafka</module>
     <module>camus-sweeper</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>io.camus</groupId>
         <artifactId>camus-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.camus</groupId>
+        <artifactId>camus-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

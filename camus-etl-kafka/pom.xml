@@ -20,6 +20,10 @@
       <artifactId>camus-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.camus</groupId>
+      <artifactId>camus-formats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

@@ -16,6 +16,10 @@
       <artifactId>camus-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.camus</groupId>
+      <artifactId>camus-formats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>

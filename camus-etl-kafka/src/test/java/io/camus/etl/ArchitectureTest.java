@@ -128,4 +128,19 @@ class ArchitectureTest {
 
         assertThat(exiting).allMatch("main"::equals);
     }
+
+    @Test
+    void theSharedRulesKnowNothingOfEitherJob() {
+        noClasses()
+                .that(inModule("camus-formats"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.hadoop..",
+                        "org.apache.kafka..",
+                        "io.camus.core..",
+                        "io.camus.etl..",
+                        "com.linkedin..")
+                .check(OURS);
+    }
 }

@@ -12,6 +12,7 @@ import io.camus.core.cli.Console;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
 import io.camus.etl.cli.LoadTool;
+import io.camus.example.fixture.Built;
 import io.camus.example.fixture.Child;
 import io.camus.example.fixture.Feed;
 import io.camus.example.fixture.HadoopCluster;
@@ -23,6 +24,7 @@ import io.camus.testkit.Output;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +36,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -131,7 +134,17 @@ class SweepIT {
         Child.run(cluster.hadoopJarOf(CamusSweeper.class, directory, "-P", settings, locally))
                 .assertCode(0);
         // Everything once more, and some that is new.
-        Child.run(cluster.hadoopJar(directory, "offsets", "set", "--all", "--to", "earliest", "--yes", "-P", settings))
+        Child.run(cluster.hadoopJar(
+                        directory,
+                        "offsets",
+                        "set",
+                        "--all",
+                        "--to",
+                        "earliest",
+                        "--allow-repeats",
+                        "--yes",
+                        "-P",
+                        settings))
                 .assertCode(0);
         feed.produce(100);
         Child.run(cluster.hadoopJar(directory, "-P", settings, locally)).assertCode(0);
@@ -180,5 +193,34 @@ class SweepIT {
                 .isInstanceOf(IOException.class);
         assertThat(storage.deleteIfEmpty(root.suffix("/day"))).isFalse();
         assertThat(storage.exists(root.suffix("/day/file"))).isTrue();
+    }
+
+    /** A limit on the size of files stands in for a full disk. It strikes in Hadoop's sort, where no code of ours runs. */
+    @Test
+    void aSweepThatCanNotWriteSaysWhyAndLeavesNoWork() throws Exception {
+        Path hour = Files.createDirectories(directory.resolve("data/a/hourly/2024/03/01/10"));
+        Files.write(
+                hour.resolve("lines.json"),
+                IntStream.range(0, 50_000).mapToObj(id -> "{\"id\":" + id + "}").toList());
+        Path settings = Files.writeString(
+                directory.resolve("job.properties"),
+                SWEEPER + "camus.sweeper.key.fields=id\ncamus.sweeper.source.dir=" + directory.resolve("data"));
+
+        Child.Result result = Child.run(Child.command(
+                directory,
+                "bash",
+                "-c",
+                "ulimit -f 1000 && exec \"$@\"",
+                "-",
+                Built.STANDALONE.resolve("bin/camus"),
+                "sweep",
+                "-P",
+                settings));
+
+        assertThat(result.assertCode(1).err()).contains("File too large").doesNotContain("\tat ");
+        assertThat(directory.resolve("data/a/_sweep/daily").toFile().listFiles())
+                .filteredOn(file -> file.getName().contains("staging"))
+                .singleElement()
+                .satisfies(staging -> assertThat(staging).isEmptyDirectory());
     }
 }

@@ -55,11 +55,11 @@ class CleanTest {
         Files.setLastModifiedTime(
                 Files.writeString(replaced, "new\n"),
                 FileTime.from(Instant.now().plusSeconds(5)));
-        Files.delete(lake.daily("a", 6).resolve("part-m-00000"));
+        Files.delete(lake.onlyFile(lake.daily("a", 6)));
         Path foreign = lake.text("a", 7, "under a directory of the original");
         Files.writeString(Files.createDirectories(lake.daily("a", 7)).resolve("part-r-00000"), "something\n");
 
-        lake.run("clean").expect(0);
+        assertThat(lake.run("clean").expect(1).err()).contains("is missing", "Its source files were kept");
 
         assertThat(List.of(replaced, orphaned, foreign)).allMatch(Files::exists);
     }

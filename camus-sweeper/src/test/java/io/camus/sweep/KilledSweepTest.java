@@ -10,6 +10,7 @@ import io.camus.core.storage.LocalStorage;
 import io.camus.core.storage.Scratch;
 import io.camus.core.storage.Storage;
 import io.camus.sweep.job.MergeJob;
+import io.camus.sweep.plan.LoadProgress;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
 import io.camus.sweep.swap.Merger;
@@ -57,6 +58,7 @@ class KilledSweepTest {
             new TopicSweep(
                             storage,
                             Topic.find(storage, conf, System.err::println).get(0),
+                            LoadProgress.UNKNOWN,
                             job,
                             "killed",
                             Clock.systemUTC(),

@@ -138,4 +138,11 @@ final class Lake {
                 .run(args);
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
+
+    /** The one data file of a swept directory. */
+    Path onlyFile(Path directory) throws IOException {
+        List<org.apache.hadoop.fs.Path> found = Output.files(directory);
+        assertThat(found).hasSize(1);
+        return Path.of(found.get(0).toUri());
+    }
 }

@@ -45,7 +45,7 @@ class ParquetSweepTest {
         Lake other = new Lake(Files.createTempDirectory(scratch, "lake"));
         other.avro("t", schema, records);
         other.set("camus.sweeper.to.parquet", true).run("sweep").expect(0);
-        return Files.move(other.daily("t", 1).resolve("part-m-00000.parquet"), file);
+        return Files.move(other.onlyFile(other.daily("t", 1)), file);
     }
 
     @Test
@@ -61,7 +61,9 @@ class ParquetSweepTest {
 
         assertThat(lake.names(lake.daily("shipments", 1)))
                 .filteredOn(name -> name.startsWith("part"))
-                .containsExactly("part-r-00000.parquet");
+                .singleElement()
+                .asString()
+                .matches("part-r-00000-[\\w-]+\\.parquet");
         assertThat(rows("shipments")).containsExactlyInAnyOrder("1/a", "2/[the, longer]", "3/[]");
         assertThat(duck("select distinct compression from parquet_metadata('" + lake.daily("shipments", 1)
                         + "/*.parquet')"))

@@ -248,8 +248,7 @@ class RecordsTest {
         lake.run("sweep").expect(0);
 
         assertThat(lake.sweptRecords("a")).hasSize(201).contains(notes(200));
-        try (var swept = new DataFileReader<>(
-                lake.daily("a", 1).resolve("part-m-00000.avro").toFile(), new GenericDatumReader<>())) {
+        try (var swept = new DataFileReader<>(lake.onlyFile(lake.daily("a", 1)).toFile(), new GenericDatumReader<>())) {
             assertThat(swept.getMetaString("avro.codec")).isEqualTo("snappy");
             assertThat(swept.hasNext()).isTrue();
             assertThat(swept.getBlockCount()).as("the input's small blocks").isLessThan(50);
@@ -332,6 +331,6 @@ class RecordsTest {
                         .err())
                 .contains(orc.getFileName() + " can't be read");
 
-        assertThat(lake.daily("a", 1).resolve("part-r-00000")).hasBinaryContent("two\nlines\u0001".getBytes(UTF_8));
+        assertThat(lake.onlyFile(lake.daily("a", 1))).hasBinaryContent("two\nlines\u0001".getBytes(UTF_8));
     }
 }

@@ -37,13 +37,15 @@ class SweepTest {
 
         assertThat(lake.run("sweep").expect(0).out()).containsPattern("a +" + lake.day(1) + " +2 +2 +2 +0 +1 ");
 
-        assertThat(lake.names(lake.daily("a", 1))).containsExactly("_SUCCESS", "_absorbed.json.gz", "part-m-00000");
+        Path swept = lake.onlyFile(lake.daily("a", 1));
+        assertThat(lake.names(lake.daily("a", 1)))
+                .containsExactly(
+                        "_SUCCESS", "_absorbed.json.gz", swept.getFileName().toString());
         assertThat(Output.lines(root.resolve("a/daily")))
                 .containsExactlyInAnyOrder("first1", "second1", "first2", "second2");
-        FileTime written = Files.getLastModifiedTime(lake.daily("a", 1).resolve("part-m-00000"));
+        FileTime written = Files.getLastModifiedTime(swept);
         assertThat(lake.run("sweep").expect(0).err()).contains("Nothing to sweep");
-        assertThat(Files.getLastModifiedTime(lake.daily("a", 1).resolve("part-m-00000")))
-                .isEqualTo(written);
+        assertThat(Files.getLastModifiedTime(swept)).isEqualTo(written);
     }
 
     @Test
@@ -170,8 +172,9 @@ class SweepTest {
         Files.delete(stranger);
         Files.writeString(source, "one\nmore\n");
         assertThat(lake.run("sweep").expect(1).err()).contains(source.getFileName() + " has changed");
-        Files.delete(lake.daily("a", 1).resolve("part-m-00000"));
-        assertThat(lake.run("sweep").expect(1).err()).contains("part-m-00000 is missing");
+        Path swept = lake.onlyFile(lake.daily("a", 1));
+        Files.delete(swept);
+        assertThat(lake.run("sweep").expect(1).err()).contains(swept.getFileName() + " is missing");
     }
 
     @Test
@@ -194,8 +197,8 @@ class SweepTest {
         assertThat(Output.files(root.resolve("a/deduped")))
                 .singleElement()
                 .asString()
-                .endsWith(hour + "/part-m-00000");
-        assertThat(root.resolveSibling("elsewhere/a/all/part-m-00000"))
+                .contains(hour + "/part-m-00000-");
+        assertThat(lake.onlyFile(root.resolveSibling("elsewhere/a/all")))
                 .content()
                 .hasLineCount(2);
     }

@@ -1,7 +1,9 @@
 package io.camus.core.cli;
 
 import io.camus.core.ExitCode;
+import io.camus.core.settings.Setting;
 import io.camus.core.storage.HdfsClose;
+import io.camus.core.storage.LocalPermissions;
 import io.camus.core.storage.Scratch;
 import java.io.IOException;
 import java.time.Clock;
@@ -60,6 +62,7 @@ public final class Launch {
         Configuration conf = configurations.get();
         Set<String> keys = arguments.configure(conf, given, files);
         HdfsClose.hasten(conf);
+        LocalPermissions.noteChoice(conf, key -> !Setting.isAtHadoopDefault(conf, key));
         try (Scratch scratch = new Scratch()) {
             Clock clock = Clock.systemUTC();
             return work.perform(new Request(

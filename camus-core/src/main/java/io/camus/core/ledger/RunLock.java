@@ -4,12 +4,14 @@ import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.Type;
+import io.camus.core.storage.LocalPermissions;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,7 +34,7 @@ public final class RunLock implements Closeable {
             "360",
             "A run that finds the lock held for longer than this exits 1 instead of 75.");
 
-    private static final StoredJson<Holder> HOLDER = new StoredJson<>(Holder.class, 1);
+    private static final StoredJson<Holder> HOLDER = new StoredJson<>(Holder.class);
 
     record Holder(String run, String process, long since) {}
 
@@ -49,7 +51,8 @@ public final class RunLock implements Closeable {
         storage.createDirectories(ledger);
         Path file = new Path(ledger, "lock");
         Path holderFile = new Path(ledger, "lock-holder.json.gz");
-        Closeable held = SchemeStorage.isLocal(file) ? lockLocal(file) : lockHdfs(file, conf);
+        Closeable held =
+                SchemeStorage.isLocal(file) ? lockLocal(file, LocalPermissions.from(conf)) : lockHdfs(file, conf);
         if (held == null) {
             throw refusal(storage, holderFile, maxAge, clock);
         }
@@ -70,12 +73,50 @@ public final class RunLock implements Closeable {
         return lock;
     }
 
-    private static @Nullable Closeable lockLocal(Path file) throws IOException {
-        FileChannel channel = FileChannel.open(
-                java.nio.file.Path.of(file.toUri().getPath()), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    /**
+     * Closing any channel to a file frees all the locks that its process has on it. So a second attempt in this JVM must be
+     * turned away before it opens the file: by a shared lock on another, which only the JVM's own table of locks refuses.
+     */
+    private static @Nullable Closeable lockLocal(Path file, LocalPermissions permissions) throws IOException {
+        FileChannel guard = tryLock(file.suffix("-in-process"), Sharing.SHARED, permissions);
+        if (guard == null) {
+            return null;
+        }
+        FileChannel lock = null;
+        try {
+            lock = tryLock(file, Sharing.EXCLUSIVE, permissions);
+        } finally {
+            if (lock == null) {
+                guard.close();
+            }
+        }
+        FileChannel held = lock;
+        return held == null
+                ? null
+                : () -> {
+                    try (guard) {
+                        held.close();
+                    }
+                };
+    }
+
+    private enum Sharing {
+        SHARED,
+        EXCLUSIVE
+    }
+
+    private static @Nullable FileChannel tryLock(Path file, Sharing sharing, LocalPermissions permissions)
+            throws IOException {
+        java.nio.file.Path local = java.nio.file.Path.of(file.toUri().getPath());
+        boolean isNew = !Files.exists(local);
+        FileChannel channel =
+                FileChannel.open(local, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
         boolean locked = false;
         try {
-            locked = channel.tryLock() != null;
+            if (isNew) {
+                permissions.applyToNew(local);
+            }
+            locked = channel.tryLock(0, Long.MAX_VALUE, sharing == Sharing.SHARED) != null;
             return locked ? channel : null;
         } catch (OverlappingFileLockException e) {
             return null;

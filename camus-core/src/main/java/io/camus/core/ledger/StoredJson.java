@@ -23,12 +23,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A stored format: gzipped JSON with a {@code version}. The gzip checksum catches damage. */
+/**
+ * A stored format: gzipped JSON with a {@code version}. The gzip checksum catches damage. A file of an earlier version is
+ * upgraded as it is read, and is never rewritten.
+ */
 public final class StoredJson<T> {
     private static final String VERSION = "version";
     private static final ObjectMapper MAPPER = JsonMapper.builder()
@@ -48,13 +53,25 @@ public final class StoredJson<T> {
             .defaultPropertyInclusion(JsonInclude.Value.ALL_ALWAYS)
             .build();
 
+    /** Turns the JSON of one version into that of the next. What it leaves wrong or missing makes the file unreadable. */
+    public interface Upgrade {
+        void apply(ObjectNode json);
+    }
+
     private final Class<T> type;
+    private final List<Upgrade> upgrades;
     private final int version;
 
-    /** A format for a record type in which nothing is null. */
-    public StoredJson(Class<T> type, int version) {
+    /** A format for a record type in which nothing is null. It is of version 1, and each upgrade leads to the next. */
+    public StoredJson(Class<T> type, Upgrade... upgrades) {
         this.type = type;
-        this.version = version;
+        this.upgrades = List.of(upgrades);
+        this.version = upgrades.length + 1;
+    }
+
+    /** For an upgrade: the objects among the items of a list, or among the values of a map. */
+    public static Stream<ObjectNode> objectsIn(JsonNode container) {
+        return container.valueStream().filter(JsonNode::isObject).map(ObjectNode.class::cast);
     }
 
     public byte[] encode(T value) throws IOException {
@@ -75,11 +92,12 @@ public final class StoredJson<T> {
                 throw new IOException("it has no version");
             }
             int found = object.remove(VERSION).intValue();
-            if (found != version) {
+            if (found < 1 || found > version) {
                 throw new IOException(
-                        "it has format version %d, and this release reads version %d; use the release that wrote it, or a later one"
+                        "it has format version %d, and this release reads versions up to %d; use the release that wrote it, or a later one"
                                 .formatted(found, version));
             }
+            upgrades.subList(found - 1, upgrades.size()).forEach(upgrade -> upgrade.apply(object));
             return MAPPER.treeToValue(object, type);
         } catch (IOException | IllegalArgumentException e) {
             throw new UnreadableException(file + " can't be read: " + Causes.describe(e), e);

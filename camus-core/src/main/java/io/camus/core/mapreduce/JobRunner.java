@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
@@ -81,12 +80,6 @@ public final class JobRunner {
         return LOCAL_SLOTS.from(conf).orElse(Runtime.getRuntime().availableProcessors());
     }
 
-    /** Whether neither the user nor a site file has set a key. */
-    public static boolean isAtHadoopDefault(Configuration conf, String key) {
-        String[] sources = conf.getPropertySources(key);
-        return sources == null || sources.length == 0 || sources[sources.length - 1].endsWith("-default.xml");
-    }
-
     /** A job that has no output of Hadoop's, and no secret in its configuration. */
     public Job newJob(String name, Secrets secrets) throws IOException {
         // A direct copy would share its credentials with other jobs, whose tokens YARN cancels when they end.
@@ -103,8 +96,7 @@ public final class JobRunner {
         }
         if (isLocal(conf)) {
             String directory = scratch.directory().toString();
-            own.setClass("fs.file.impl", PlainLocalFileSystem.class, FileSystem.class);
-            own.setBoolean("fs.file.impl.disable.cache", true);
+            PlainLocalFileSystem.install(own);
             own.set("mapreduce.jobtracker.staging.root.dir", directory + "/submit");
             own.set(MRConfig.LOCAL_DIR, directory + "/local");
             own.setInt(LocalJobRunner.LOCAL_MAX_MAPS, localSlots(conf));
@@ -135,7 +127,7 @@ public final class JobRunner {
 
     /** Sets a key, unless the user or a site file has. */
     public static void prefer(Configuration conf, String key, String value) {
-        if (isAtHadoopDefault(conf, key)) {
+        if (Setting.isAtHadoopDefault(conf, key)) {
             conf.set(key, value);
         }
     }
@@ -152,13 +144,13 @@ public final class JobRunner {
      */
     public List<String> run(Job job, Console console) throws IOException {
         XmlSafe.encode(job.getConfiguration());
-        try {
+        try (LocalFailures local = LocalFailures.watch()) {
             if (!isLocal(conf)) {
                 console.note("Submitting the job to YARN.");
             }
             job.submit();
             AwaitCredentials.release(job);
-            return await(job, console);
+            return await(job, local, console);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while waiting for " + job.getJobID());
@@ -167,7 +159,7 @@ public final class JobRunner {
         }
     }
 
-    private List<String> await(Job job, Console console) throws InterruptedException {
+    private List<String> await(Job job, LocalFailures logged, Console console) throws InterruptedException {
         boolean local = isLocal(conf);
         try {
             if (!local) {
@@ -181,7 +173,7 @@ public final class JobRunner {
                 console.progress(job.mapProgress());
                 Thread.sleep(local ? 20 : 500);
             }
-            return local ? List.of() : failures(job);
+            return local ? logged.of(job) : failures(job);
         } catch (IOException e) {
             // What the tasks finished counts, whether or not Hadoop can still tell of it.
             return List.of("The status of " + job.getJobID() + " can't be had: " + Causes.describe(e));

@@ -58,6 +58,8 @@ public final class PluginJars implements Closeable {
 
     private static final String LIBJARS = "tmpjars";
 
+    private static final String LOADER_NAME = "camus-plugins";
+
     private final URLClassLoader loader;
     private final ClassLoader previous = Thread.currentThread().getContextClassLoader();
 
@@ -84,8 +86,25 @@ public final class PluginJars implements Closeable {
         if (!jars.isEmpty() && !JobRunner.isLocal(conf)) {
             conf.set(LIBJARS, forContainers(jars));
         }
-        PluginJars installed =
-                new PluginJars(new URLClassLoader(urls.toArray(URL[]::new), PluginJars.class.getClassLoader()));
+        return install(conf, urls.toArray(URL[]::new));
+    }
+
+    /**
+     * Gives a local task its own copy of the plugins' classes, until closed. Such tasks are threads, and a plugin that was written
+     * for a process of its own may keep what is not thread-safe in a static field.
+     */
+    public static Closeable isolateTask(Configuration conf) {
+        if (conf.getClassLoader() instanceof URLClassLoader shared
+                && LOADER_NAME.equals(shared.getName())
+                && shared.getURLs().length > 0
+                && JobRunner.localSlots(conf) > 1) {
+            return install(conf, shared.getURLs());
+        }
+        return () -> {};
+    }
+
+    private static PluginJars install(Configuration conf, URL[] urls) {
+        PluginJars installed = new PluginJars(new URLClassLoader(LOADER_NAME, urls, PluginJars.class.getClassLoader()));
         conf.setClassLoader(installed.loader);
         Thread.currentThread().setContextClassLoader(installed.loader);
         return installed;

@@ -47,6 +47,7 @@ public record TaskFiles(Storage storage, Path directory) {
 
     /** Does an attempt's work and, if that fails, leaves the root cause for the driver. */
     public void attempt(String task, TaskAttemptContext context, Work work) throws IOException, InterruptedException {
+        PlainLocalFileSystem.install(context.getConfiguration());
         try {
             work.run();
         } catch (IOException | InterruptedException | RuntimeException | Error e) {

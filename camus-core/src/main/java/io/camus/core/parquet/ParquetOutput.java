@@ -1,7 +1,9 @@
 package io.camus.core.parquet;
 
+import io.camus.core.storage.MeasuredOutput;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +42,7 @@ public final class ParquetOutput implements Closeable {
     /** Parquet counts a dictionary's values, but not the objects and the hash table that hold them. */
     private static final int ENCODER_OVERHEAD = 3;
 
-    private final FSDataOutputStream stream;
+    private final MeasuredOutput stream;
     private final Columns columns;
     private final List<ColumnDescriptor> leaves;
     private final PageCodec codec;
@@ -62,10 +64,9 @@ public final class ParquetOutput implements Closeable {
      *
      * @param rowGroupBytes the memory at which a row group ends by itself
      */
-    public ParquetOutput(
-            FSDataOutputStream stream, Columns columns, ParquetCodec codec, int gzipLevel, long rowGroupBytes)
+    public ParquetOutput(OutputStream target, Columns columns, ParquetCodec codec, int gzipLevel, long rowGroupBytes)
             throws IOException {
-        this.stream = stream;
+        this.stream = new MeasuredOutput(target);
         this.columns = columns;
         this.rowGroupBytes = rowGroupBytes;
         this.codec = new PageCodec(codec, gzipLevel);
@@ -108,6 +109,11 @@ public final class ParquetOutput implements Closeable {
     /** About the size that the file would have if it were closed now. */
     public long size() throws IOException {
         return stream.getPos() + (group == null ? 0 : group.store.getBufferedSize());
+    }
+
+    /** The checksum of the closed file. */
+    public String checksum() {
+        return stream.checksum();
     }
 
     /** About the memory that it takes to write any rows at all, and to keep the footer. */

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.hadoop.conf.Configuration;
@@ -76,11 +77,14 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
     /** The configuration as one topic sees it: {@code conf} itself, unless the topic overrides something. */
     public Configuration forTopic(Configuration conf, String topic) {
         Map<String, String> overridden = new HashMap<>();
+        List<String> spellings = TopicSpelling.of(topic);
         settings().filter(Setting::isPerTopic).forEach(setting -> {
-            String key = setting.key() + "." + topic;
-            String text = conf.get(key);
-            if (text != null && setting.isGiven(text) && !isDeclared(key)) {
-                overridden.put(setting.key(), text);
+            for (String spelling : spellings) {
+                String key = setting.key() + "." + spelling;
+                String text = conf.get(key);
+                if (text != null && setting.isGiven(text) && !isDeclared(key)) {
+                    overridden.putIfAbsent(setting.key(), text);
+                }
             }
         });
         if (overridden.isEmpty()) {
@@ -95,11 +99,7 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
     public List<String> warnings(Collection<String> keys) {
         List<String> warnings = new ArrayList<>();
         for (String key : keys) {
-            if (settings()
-                    .anyMatch(setting -> key.equals(setting.key())
-                            || (setting.isSecret()
-                                    && SecretSource.secretKey(key).equals(setting.key()))
-                            || (setting.isPerTopic() && key.startsWith(setting.key() + ".")))) {
+            if (isKnown(key)) {
                 continue;
             }
             retired.entrySet().stream()
@@ -113,6 +113,45 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
                     .ifPresent(warnings::add);
         }
         return warnings;
+    }
+
+    private boolean isKnown(String key) {
+        return settings()
+                .anyMatch(setting -> key.equals(setting.key())
+                        || (setting.isSecret() && SecretSource.secretKey(key).equals(setting.key()))
+                        || (setting.isPerTopic() && key.startsWith(setting.key() + ".")));
+    }
+
+    /** Refuses each key that looks like a slip for a {@linkplain Setting#protective protective} one, unless that is set too. */
+    public void refuseSlips(Collection<String> keys, Problems problems) {
+        for (String key : keys) {
+            List<String> meant = isKnown(key)
+                    ? List.of()
+                    : settings()
+                            .filter(Setting::isProtective)
+                            .flatMap(setting -> meantBy(key, setting).stream())
+                            .toList();
+            if (!meant.isEmpty()
+                    && meant.stream()
+                            .noneMatch(
+                                    keys.stream().map(SecretSource::secretKey).toList()::contains)) {
+                problems.add(
+                        "%s is not a Camus setting, and without the one that it resembles, more would be published or deleted than you may want. Did you mean %s?"
+                                .formatted(key, String.join(" or ", meant)));
+            }
+        }
+    }
+
+    /** The key that was meant, with the topic that follows it if the setting takes one. */
+    private static Optional<String> meantBy(String key, Setting<?> setting) {
+        if (NearMiss.ofKey(key, setting.key())) {
+            return Optional.of(setting.key());
+        }
+        return IntStream.range(0, key.length())
+                .filter(end ->
+                        "._-".indexOf(key.charAt(end)) >= 0 && NearMiss.ofName(key.substring(0, end), setting.key()))
+                .mapToObj(end -> setting.isPerTopic() ? setting.key() + "." + key.substring(end + 1) : setting.key())
+                .findFirst();
     }
 
     /** A key that holds one of ours, and yet does not set it. */

@@ -3,6 +3,9 @@ package io.camus.core.settings;
 import io.camus.core.CamusException;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,34 +16,58 @@ public final class Setting<T> {
     private final @Nullable T fallback;
     private final String shownDefault;
     private final String meaning;
-    private final boolean perTopic;
+    private final Set<Trait> traits;
+
+    private enum Trait {
+        PER_TOPIC,
+        PROTECTIVE
+    }
 
     private Setting(
-            String key, Type<T> type, @Nullable T fallback, String shownDefault, String meaning, boolean perTopic) {
+            String key, Type<T> type, @Nullable T fallback, String shownDefault, String meaning, Set<Trait> traits) {
         this.key = key;
         this.type = type;
         this.fallback = fallback;
         this.shownDefault = shownDefault;
         this.meaning = meaning;
-        this.perTopic = perTopic;
+        this.traits = traits;
     }
 
     public static <T> Setting<T> of(String key, Type<T> type, String defaultText, String meaning) {
         String shown = defaultText.isEmpty() ? "empty" : "`" + defaultText.replace("\n", "\\n") + "`";
-        return new Setting<>(key, type, type.parser().apply(defaultText), shown, meaning, false);
+        return new Setting<>(key, type, type.parser().apply(defaultText), shown, meaning, Set.of());
     }
 
     public static <T> Setting<T> required(String key, Type<T> type, String meaning) {
-        return new Setting<>(key, type, null, "required", meaning, false);
+        return new Setting<>(key, type, null, "required", meaning, Set.of());
     }
 
     public static <T> Setting<Optional<T>> optional(String key, Type<T> type, String meaning) {
-        return new Setting<>(key, type.map(type.name(), Optional::of), Optional.empty(), "none", meaning, false);
+        return new Setting<>(key, type.map(type.name(), Optional::of), Optional.empty(), "none", meaning, Set.of());
+    }
+
+    /** Whether neither the user nor a site file has set a key. */
+    public static boolean isAtHadoopDefault(Configuration conf, String key) {
+        String[] sources = conf.getPropertySources(key);
+        return sources == null || sources.length == 0 || sources[sources.length - 1].endsWith("-default.xml");
+    }
+
+    /** The same setting, marked as one that keeps data from being published or deleted, so that a slip in its key is refused. */
+    public Setting<T> protective() {
+        return new Setting<>(key, type, fallback, shownDefault, meaning, with(Trait.PROTECTIVE));
+    }
+
+    private Set<Trait> with(Trait trait) {
+        return Stream.concat(traits.stream(), Stream.of(trait)).collect(Collectors.toSet());
+    }
+
+    boolean isProtective() {
+        return traits.contains(Trait.PROTECTIVE);
     }
 
     /** The same setting, which {@code <key>.<topic>} now overrides for one topic. */
     public Setting<T> perTopic() {
-        return new Setting<>(key, type, fallback, shownDefault, meaning, true);
+        return new Setting<>(key, type, fallback, shownDefault, meaning, with(Trait.PER_TOPIC));
     }
 
     public String key() {
@@ -48,7 +75,7 @@ public final class Setting<T> {
     }
 
     public boolean isPerTopic() {
-        return perTopic;
+        return traits.contains(Trait.PER_TOPIC);
     }
 
     public T from(Configuration conf) {
@@ -97,6 +124,6 @@ public final class Setting<T> {
 
     String referenceRow() {
         return "| `%s%s` | %s | %s | %s |"
-                .formatted(key, perTopic ? "[.<topic>]" : "", type.name(), shownDefault, meaning);
+                .formatted(key, isPerTopic() ? "[.<topic>]" : "", type.name(), shownDefault, meaning);
     }
 }

@@ -12,6 +12,8 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** HDFS, where a rename is atomic and never replaces a file. */
@@ -84,6 +86,46 @@ final class HdfsStorage implements Storage {
         if (!system(directory).mkdirs(directory)) {
             throw new IOException("HDFS refused to create " + directory);
         }
+    }
+
+    /** Where that makes a difference, the directory is made in the model, where it inherits, and then moved. */
+    @Override
+    public void createDirectoryLike(Path directory, Path model) throws IOException {
+        createDirectories(directory);
+        try {
+            FileStatus own = system(directory).getFileStatus(directory);
+            FileStatus place = nearestExisting(model);
+            if (own.hasAcl() || place.hasAcl() || !own.getGroup().equals(place.getGroup())) {
+                Path made = Temporary.directoryIn(place.getPath());
+                createDirectories(made);
+                delete(directory);
+                move(made, directory);
+            }
+        } catch (IOException e) {
+            // Publishing meets the same trouble, and reports it.
+            createDirectories(directory);
+        }
+    }
+
+    private FileStatus nearestExisting(Path path) throws IOException {
+        try {
+            return system(path).getFileStatus(path);
+        } catch (FileNotFoundException e) {
+            if (path.isRoot()) {
+                throw e;
+            }
+            return nearestExisting(path.getParent());
+        }
+    }
+
+    @Override
+    public boolean makePrivate(Path path) throws IOException {
+        FsPermission before = system(path).getFileStatus(path).getPermission();
+        FsPermission owners = new FsPermission(before.getUserAction(), FsAction.NONE, FsAction.NONE);
+        if (!before.equals(owners)) {
+            system(path).setPermission(path, owners);
+        }
+        return conf.getBoolean("dfs.permissions.enabled", true);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.camus.core.storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -15,13 +16,27 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Local disk, through NIO: Hadoop's own local calls are neither exclusive nor durable. */
 public final class LocalStorage implements Storage {
+    private static final int GROUP_AND_OTHERS = 077;
+
+    private final LocalPermissions permissions;
+
+    public LocalStorage() {
+        this(LocalPermissions.NATIVE);
+    }
+
+    LocalStorage(LocalPermissions permissions) {
+        this.permissions = permissions;
+    }
+
     static java.nio.file.Path local(Path path) {
         return java.nio.file.Path.of(path.toUri().getPath());
     }
@@ -70,7 +85,10 @@ public final class LocalStorage implements Storage {
         createDirectories(file.getParent());
         Path temporary = Temporary.beside(file);
         try {
-            Files.write(local(temporary), content, StandardOpenOption.CREATE_NEW);
+            try (OutputStream out = Files.newOutputStream(local(temporary), StandardOpenOption.CREATE_NEW)) {
+                permissions.applyToNew(local(temporary));
+                out.write(content);
+            }
             sync(temporary);
             Files.createLink(local(file), local(temporary));
             sync(file.getParent());
@@ -99,13 +117,47 @@ public final class LocalStorage implements Storage {
         }
         createDirectories(directory.getParent());
         try {
-            Files.createDirectory(local(directory));
+            permissions.applyToNew(Files.createDirectory(local(directory)));
         } catch (FileAlreadyExistsException e) {
             if (!Files.isDirectory(local(directory))) {
                 throw new IOException(directory + " is a file, where a directory is needed", e);
             }
         }
         sync(directory.getParent());
+    }
+
+    /** Java can't read or set an ACL, so the directory is made in the model, where it inherits, and then moved. */
+    @Override
+    public void createDirectoryLike(Path directory, Path model) throws IOException {
+        createDirectories(directory.getParent());
+        for (Path place = model; place != null; place = place.getParent()) {
+            java.nio.file.Path made = local(Temporary.directoryIn(place));
+            try {
+                permissions.applyToNew(Files.createDirectory(made));
+                Files.move(made, local(directory), StandardCopyOption.ATOMIC_MOVE);
+                return;
+            } catch (NoSuchFileException e) {
+                // The place is not there yet, or a cleaner has just taken it.
+            } catch (IOException e) {
+                if (Files.isDirectory(made)) {
+                    Files.delete(made);
+                }
+                break;
+            }
+        }
+        createDirectories(directory);
+    }
+
+    @Override
+    public boolean makePrivate(Path path) throws IOException {
+        LocalPermissions.set(local(path), new FsPermission((short) (LocalPermissions.modeOf(local(path)) & 0700)));
+        // Some mounts accept any mode, and keep their own.
+        return (LocalPermissions.modeOf(local(path)) & GROUP_AND_OTHERS) == 0;
+    }
+
+    @Override
+    public long lastChange(Entry file) throws IOException {
+        return Math.max(file.modified(), ((FileTime) Files.getAttribute(local(file.path()), "unix:ctime")).toMillis());
     }
 
     @Override

@@ -9,10 +9,11 @@ import org.apache.hadoop.fs.Path;
 
 /** Sends each call to local disk or to HDFS, by the scheme of its path, which must be qualified. */
 public final class SchemeStorage implements Storage {
-    private final Storage local = new LocalStorage();
+    private final Storage local;
     private final Storage hdfs;
 
     public SchemeStorage(Configuration conf) {
+        this.local = new LocalStorage(LocalPermissions.from(conf));
         this.hdfs = new HdfsStorage(conf);
     }
 
@@ -52,6 +53,21 @@ public final class SchemeStorage implements Storage {
     @Override
     public void createDirectories(Path directory) throws IOException {
         of(directory).createDirectories(directory);
+    }
+
+    @Override
+    public void createDirectoryLike(Path directory, Path model) throws IOException {
+        of(directory).createDirectoryLike(directory, model);
+    }
+
+    @Override
+    public boolean makePrivate(Path path) throws IOException {
+        return of(path).makePrivate(path);
+    }
+
+    @Override
+    public long lastChange(Entry file) throws IOException {
+        return of(file.path()).lastChange(file);
     }
 
     @Override

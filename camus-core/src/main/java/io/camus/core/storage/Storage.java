@@ -16,6 +16,11 @@ public interface Storage {
         public String name() {
             return path.getName();
         }
+
+        /** Names that start with a dot or an underscore are markers and work in progress, to every reader. */
+        public boolean isHidden() {
+            return name().startsWith("_") || name().startsWith(".") || name().endsWith("._COPYING_");
+        }
     }
 
     /** A directory's entries, in no order; none if it does not exist. */
@@ -38,6 +43,25 @@ public interface Storage {
     void move(Path source, Path target) throws IOException;
 
     void createDirectories(Path directory) throws IOException;
+
+    /**
+     * Creates a directory and its parents. The files that are made in it get the group and the default ACL that they would get in
+     * {@code model}, or in the nearest directory above that which exists, and keep them when they are moved there. If that
+     * directory can't be written, they get those of their own place.
+     */
+    default void createDirectoryLike(Path directory, Path model) throws IOException {
+        createDirectories(directory);
+    }
+
+    /** Takes away all access but the owner's, and says whether this store enforces that. */
+    default boolean makePrivate(Path path) throws IOException {
+        return false;
+    }
+
+    /** When a file was last written or replaced, in epoch milliseconds. Where the store can tell, setting its time does not hide that. */
+    default long lastChange(Entry file) throws IOException {
+        return file.modified();
+    }
 
     /** Deletes a file or a whole tree. It is no error if there is none. */
     void delete(Path path) throws IOException;

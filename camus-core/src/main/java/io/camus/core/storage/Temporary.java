@@ -3,9 +3,21 @@ package io.camus.core.storage;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 
-/** The name under which a file is written before it appears, whole, under its own. */
-final class Temporary {
+/** The names under which files and directories are made before they appear under their own. */
+public final class Temporary {
+    private static final String DIRECTORY = "_camus-new-";
+
     private Temporary() {}
+
+    /** An empty directory that is made in a place to inherit from it, and is moved away at once. Readers pass over its name. */
+    static Path directoryIn(Path parent) {
+        return new Path(parent, DIRECTORY + UUID.randomUUID());
+    }
+
+    /** Whether an entry is such a directory, which a process that died may have left. */
+    public static boolean isDirectory(Storage.Entry entry) {
+        return entry.isDirectory() && entry.name().startsWith(DIRECTORY);
+    }
 
     /** The name starts as the file's own does, so whatever tidies the one by its prefix also tidies the other. */
     static Path beside(Path file) {

@@ -1,6 +1,8 @@
 package io.camus.core.swept;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.camus.core.ledger.StoredJson;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -13,27 +15,50 @@ import org.apache.hadoop.fs.Path;
 /**
  * The list in a swept directory. It is written with the directory's files, and replaced only with them.
  *
- * @param sources every source file whose records are in the directory, also those since deleted
+ * @param sources every source file whose records are in the directory, also those since deleted; several may have had one path
  * @param outputs the directory's data files
  */
 public record Absorbed(List<Source> sources, List<Output> outputs) {
     public static final String NAME = "_absorbed.json.gz";
-    public static final StoredJson<Absorbed> FORMAT = new StoredJson<>(Absorbed.class, 1);
+    public static final StoredJson<Absorbed> FORMAT = new StoredJson<>(Absorbed.class, Absorbed::addChecksums);
 
     /**
      * A source file as it was when it was read.
      *
      * @param path relative to the topic's source directory
      * @param modified epoch milliseconds; -1 if no sweep read it, and an operator only vouched for it
+     * @param checksum {@link Checksums#NONE} if it was adopted, or swept by version 1.0
      */
-    public record Source(String path, long size, long modified) {
-        public Source adopted() {
-            return new Source(path, size, -1);
+    public record Source(String path, long size, long modified, String checksum) {
+        private static final long UNREAD = -1;
+
+        public static Source adopted(String path, long size) {
+            return new Source(path, size, UNREAD, Checksums.NONE);
+        }
+
+        public boolean isAdopted() {
+            return modified == UNREAD;
+        }
+
+        /** The name of the file. */
+        public String fileName() {
+            return path.substring(path.lastIndexOf('/') + 1);
         }
     }
 
-    /** A data file of the swept directory. Its records are -1 if it was adopted, not written by a sweep. */
-    public record Output(String name, long size, long records) {}
+    /**
+     * A data file of the swept directory.
+     *
+     * @param records -1 if it was adopted, not written by a sweep
+     * @param splitRecords whether it is text in which one record may take several lines, which {@code records} then counts
+     */
+    public record Output(String name, long size, long records, String checksum, boolean splitRecords) {}
+
+    private static void addChecksums(ObjectNode json) {
+        StoredJson.objectsIn(json.path("sources")).forEach(source -> source.put("checksum", Checksums.NONE));
+        StoredJson.objectsIn(json.path("outputs"))
+                .forEach(output -> output.put("checksum", Checksums.NONE).put("splitRecords", false));
+    }
 
     /** The list in a directory; nothing if it has none. */
     public static Optional<Absorbed> read(Storage storage, Path directory) throws IOException {
@@ -44,19 +69,17 @@ public record Absorbed(List<Source> sources, List<Output> outputs) {
         }
     }
 
-    /** The source files that a directory provably holds: none unless it has a list, and every output that is listed. */
-    public static Map<String, Source> proven(Storage storage, Path directory) throws IOException {
+    /** The list in a directory that still has every listed output, with its size. */
+    public static Optional<Absorbed> readIfWhole(Storage storage, Path directory) throws IOException {
         List<Storage.Entry> entries = storage.list(directory);
         return entries.isEmpty()
-                ? Map.of()
+                ? Optional.empty()
                 : read(storage, directory)
-                        .filter(list -> list.missingOutput(entries).isEmpty())
-                        .map(Absorbed::sourcesByPath)
-                        .orElse(Map.of());
+                        .filter(list -> list.missingOutput(entries).isEmpty());
     }
 
-    public Map<String, Source> sourcesByPath() {
-        return sources.stream().collect(Collectors.toMap(Source::path, source -> source));
+    public Map<String, List<Source>> sourcesByPath() {
+        return sources.stream().collect(Collectors.groupingBy(Source::path));
     }
 
     /** One of the listed outputs that is not among a directory's entries, with its size. */

@@ -3,6 +3,7 @@ package io.camus.core.swept;
 import io.camus.core.ledger.StoredJson;
 import io.camus.core.storage.Storage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ public record Receipt(List<Deleted> files) {
     public static final String DIRECTORY = "_cleaned";
 
     public static final String EXTENSION = ".json.gz";
-    public static final StoredJson<Receipt> FORMAT = new StoredJson<>(Receipt.class, 1);
+    public static final StoredJson<Receipt> FORMAT = new StoredJson<>(Receipt.class);
 
     /**
      * A deleted file.
@@ -24,14 +25,16 @@ public record Receipt(List<Deleted> files) {
      */
     public record Deleted(String path, long size, String sweptInto) {}
 
-    /** All that was deleted from a topic's directory, by the path that it had. */
-    public static Map<Path, Deleted> readAll(Storage storage, Path topic) throws IOException {
-        Map<Path, Deleted> deleted = new HashMap<>();
+    /** All that was deleted from a topic's directory, by the path that it had. Several files may have had one path. */
+    public static Map<Path, List<Deleted>> readAll(Storage storage, Path topic) throws IOException {
+        Map<Path, List<Deleted>> deleted = new HashMap<>();
         for (Storage.Entry receipt : storage.list(new Path(topic, DIRECTORY))) {
             if (receipt.name().endsWith(EXTENSION)) {
                 FORMAT.read(storage, receipt.path())
                         .files()
-                        .forEach(file -> deleted.put(topic.suffix("/" + file.path()), file));
+                        .forEach(file -> deleted.computeIfAbsent(
+                                        topic.suffix("/" + file.path()), path -> new ArrayList<>())
+                                .add(file));
             }
         }
         return deleted;

@@ -28,7 +28,7 @@ class LedgerTest {
 
     @BeforeEach
     void open() {
-        ledger = new Ledger<>(storage, new Path(directory.toUri()), new StoredJson<>(Note.class, 1));
+        ledger = new Ledger<>(storage, new Path(directory.toUri()), new StoredJson<>(Note.class));
     }
 
     private void commitThrough(int last) throws IOException {
@@ -72,9 +72,11 @@ class LedgerTest {
     @Test
     void aLaterFormatIsRefusedByItsVersion() throws IOException {
         storage.createIfAbsent(
-                ledger.file(1, "commit.json.gz"), new StoredJson<>(Note.class, 2).encode(new Note(1, "run", "")));
+                ledger.file(1, "commit.json.gz"),
+                new StoredJson<>(Note.class, json -> {}).encode(new Note(1, "run", "")));
 
-        assertThatThrownBy(ledger::newest).hasMessageContaining("format version 2, and this release reads version 1");
+        assertThatThrownBy(ledger::newest)
+                .hasMessageContaining("format version 2, and this release reads versions up to 1");
     }
 
     @Test

@@ -18,7 +18,7 @@ public final class Outbox {
     /** The counts of one commit, made at {@code time} in epoch milliseconds. */
     record Batch(long commit, String run, long time, List<AuditCount> counts) {}
 
-    static final StoredJson<Batch> FORMAT = new StoredJson<>(Batch.class, 1);
+    static final StoredJson<Batch> FORMAT = new StoredJson<>(Batch.class);
     private static final Pattern NAME = Pattern.compile("\\d{12}\\.json\\.gz");
 
     /** Names come from records. One too long for a Kafka message would hold up all the counts behind it. */

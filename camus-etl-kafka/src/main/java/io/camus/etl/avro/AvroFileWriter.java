@@ -3,6 +3,8 @@ package io.camus.etl.avro;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import io.camus.core.CamusException;
+import io.camus.core.storage.MeasuredOutput;
+import io.camus.etl.spi.ChecksummedFile;
 import io.camus.etl.spi.RejectedRecordException;
 import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
@@ -11,15 +13,14 @@ import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** Writes records of one schema to one Avro container file. A record that no plugin has seen is copied as bytes. */
 @SuppressWarnings("rawtypes") // Camus's signature.
-public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile {
-    private final FSDataOutputStream file;
+public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile, ChecksummedFile {
+    private final MeasuredOutput file;
     private final DataFileWriter<Object> container = new DataFileWriter<>(new PluginDatumWriter());
     /** The file's schema, as the instance last seen, so that most comparisons end at identity. */
     private Schema schema;
@@ -27,7 +28,7 @@ public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> im
     /** Takes over the file, and closes it even if this fails. */
     public AvroFileWriter(OutputStream file, Schema schema, AvroCompression compression, int blockBytes)
             throws IOException {
-        this.file = new FSDataOutputStream(file, null);
+        this.file = new MeasuredOutput(file);
         this.schema = schema;
         container.setCodec(compression.codec()).setSyncInterval(blockBytes).setFlushOnEveryBlock(false);
         try {
@@ -97,6 +98,11 @@ public final class AvroFileWriter extends RecordWriter<IEtlKey, CamusWrapper> im
     @Override
     public long size() {
         return file.getPos();
+    }
+
+    @Override
+    public String checksum() {
+        return file.checksum();
     }
 
     @Override

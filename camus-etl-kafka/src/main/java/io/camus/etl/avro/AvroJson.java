@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.linkedin.camus.coders.MessageDecoderException;
 import io.camus.etl.text.Utf8;
+import io.camus.formats.schema.AvroSchemas;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.apache.avro.Schema;
@@ -22,7 +23,7 @@ public final class AvroJson {
             .enable(
                     DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
                     DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
-    private final GenericData data = new GenericData().setFastReaderEnabled(false);
+    private final GenericData data = AvroSchemas.plainData();
 
     /** The object that runs from {@code start} to the end of the payload. */
     public ObjectNode parse(byte[] payload, int start) {
@@ -60,7 +61,7 @@ public final class AvroJson {
         return switch (schema.getType()) {
             case RECORD ->
                 value.propertyStream()
-                        .anyMatch(entry -> Lossless.field(schema, entry.getKey())
+                        .anyMatch(entry -> AvroSchemas.field(schema, entry.getKey())
                                 .map(field -> hasUnknownField(entry.getValue(), field.schema()))
                                 .orElse(true));
             case UNION ->

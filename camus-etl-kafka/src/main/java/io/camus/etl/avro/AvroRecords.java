@@ -2,14 +2,14 @@ package io.camus.etl.avro;
 
 import com.linkedin.camus.coders.CamusWrapper;
 import io.camus.etl.settings.DecodeSettings;
-import io.camus.etl.time.EpochUnit;
-import io.camus.etl.time.FieldPath;
-import io.camus.etl.time.TimeParser;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.field.FieldValue;
+import io.camus.formats.schema.AvroSchemas;
+import io.camus.formats.time.TimeParser;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
-import org.apache.avro.LogicalType;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks Avro datums, and picks out their event time and origin in the same pass. Not thread-safe. */
 public final class AvroRecords {
-    private static final long START_OF_10000 = 253_402_300_800_000L;
-    private static final long DAY = 86_400_000;
+
     private static final String TIMESTAMP = "timestamp";
 
     /** Safe to share, since it is given only numbers. */
@@ -29,6 +28,7 @@ public final class AvroRecords {
     private final List<String> timeFields;
 
     private final List<TimeParser> parsers;
+    private final List<FieldPath> listedPaths;
     private final FieldPath wanted;
     private final DatumWalker walker;
 
@@ -39,7 +39,7 @@ public final class AvroRecords {
                 .toList();
         // The user's format describes the user's field, not the ones that are tried in its absence.
         List<String> formatted = named.isEmpty() ? List.of(TIMESTAMP) : named;
-        TimeParser configured = TimeParser.from(settings);
+        TimeParser configured = DecodeSettings.timeParser(settings);
         TimeParser plain = new TimeParser(configured.zone());
         parsers = timeFields.stream()
                 .map(field -> formatted.contains(field) ? configured : plain)
@@ -47,6 +47,7 @@ public final class AvroRecords {
         List<String> paths = Stream.concat(timeFields.stream(), Stream.of("header.server", "header.service"))
                 .toList();
         wanted = FieldPath.of(paths);
+        listedPaths = named.stream().distinct().map(FieldPath::of).toList();
         walker = new DatumWalker(paths.size());
     }
 
@@ -59,7 +60,13 @@ public final class AvroRecords {
     public CamusWrapper<GenericData.Record> read(CompiledSchema schema, byte[] payload, int start) {
         walker.check(schema.shape(), payload, start);
         int serverRank = timeFields.size();
-        return new EncodedAvro(schema, payload, start, findTime(), findText(serverRank), findText(serverRank + 1));
+        return new EncodedAvro(
+                schema,
+                payload,
+                start,
+                findTime(schema, payload, start),
+                findText(serverRank),
+                findText(serverRank + 1));
     }
 
     /** For records that came as JSON or Protobuf, where a time of zero means that there is none. */
@@ -82,9 +89,8 @@ public final class AvroRecords {
         if (!record.hasField(field) || !(record.get(field) instanceof Long count)) {
             return CamusWrapper.NO_TIMESTAMP;
         }
-        Schema type = record.getSchema().getField(field).schema();
-        Schema branch = type.isUnion() ? type.getTypes().get(GenericData.get().resolveUnion(type, count)) : type;
-        return fromCount(count, branch.getLogicalType(), COUNTS);
+        return COUNTS.parse(
+                count, AvroSchemas.branchOf(record.getSchema().getField(field).schema(), count));
     }
 
     private @Nullable String findText(int rank) {
@@ -92,23 +98,49 @@ public final class AvroRecords {
         return type != null && type.getType() == Schema.Type.STRING ? walker.readString() : null;
     }
 
-    private long findTime() {
+    private long findTime(CompiledSchema schema, byte[] payload, int start) {
         for (int rank = 0; rank < timeFields.size(); rank++) {
             Schema type = walker.seek(rank);
+            long time;
             if (type != null) {
-                long time = readTime(type, parsers.get(rank));
-                if (time == TimeParser.UNREADABLE) {
-                    throw TimeParser.unreadable(timeFields.get(rank));
+                time = readTime(type, parsers.get(rank));
+            } else {
+                FieldValue found = rank < listedPaths.size() && schema.leadsIntoValues()
+                        ? findInValues(schema.decode(payload, start), rank)
+                        : null;
+                if (found == null) {
+                    continue;
                 }
-                return time;
+                time = readTime(found, parsers.get(rank));
             }
+            if (time == TimeParser.UNREADABLE) {
+                throw DecodeSettings.unreadableTime(timeFields.get(rank));
+            }
+            return time;
         }
         return CamusWrapper.NO_TIMESTAMP;
     }
 
+    private @Nullable FieldValue findInValues(GenericRecord record, int rank) {
+        try {
+            FieldValue found = FieldValue.of(record).find(listedPaths.get(rank));
+            return found == null || "0".equals(FieldValue.textOf(found.value())) ? null : found;
+        } catch (IllegalArgumentException e) {
+            // As for the walker, a path does not go into a list.
+            return null;
+        }
+    }
+
+    private static long readTime(FieldValue found, TimeParser parser) {
+        Schema type = found.type();
+        return type != null && (found.value() instanceof Long || found.value() instanceof Integer)
+                ? parser.parse(((Number) found.value()).longValue(), type)
+                : parser.parse(String.valueOf(FieldValue.textOf(found.value())));
+    }
+
     private long readTime(Schema type, TimeParser parser) {
         return switch (type.getType()) {
-            case LONG, INT -> fromCount(walker.readLong(), type.getLogicalType(), parser);
+            case LONG, INT -> parser.parse(walker.readLong(), type);
             case STRING -> parser.parse(walker.readString());
             case DOUBLE -> fromDouble(walker.readDouble(), parser);
             default -> TimeParser.UNREADABLE;
@@ -119,24 +151,5 @@ public final class AvroRecords {
         return Double.isFinite(number)
                 ? parser.parse(BigDecimal.valueOf(number).toPlainString())
                 : TimeParser.UNREADABLE;
-    }
-
-    private static long fromCount(long count, @Nullable LogicalType logicalType, TimeParser parser) {
-        return switch (logicalType == null ? "" : logicalType.getName()) {
-            case "timestamp-millis" -> count;
-            case "timestamp-micros" -> EpochUnit.MICROSECONDS.toMillis(count);
-            case "timestamp-nanos" -> EpochUnit.NANOSECONDS.toMillis(count);
-            case "local-timestamp-millis" -> TimeParser.fromLocal(count, parser.zone());
-            case "local-timestamp-micros" ->
-                TimeParser.fromLocal(EpochUnit.MICROSECONDS.toMillis(count), parser.zone());
-            case "local-timestamp-nanos" -> TimeParser.fromLocal(EpochUnit.NANOSECONDS.toMillis(count), parser.zone());
-            case "date" -> TimeParser.fromLocal(count * DAY, parser.zone());
-            case "time-millis", "time-micros" -> TimeParser.UNREADABLE;
-            default -> {
-                // Milliseconds are Camus's unit for Avro, even where the file sets seconds for its JSON topics.
-                long time = parser.parse(count);
-                yield time == TimeParser.UNREADABLE || time >= START_OF_10000 ? count : time;
-            }
-        };
     }
 }

@@ -1,7 +1,8 @@
 package io.camus.etl.avro;
 
 import com.linkedin.camus.coders.MessageDecoderException;
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.schema.AvroSchemas;
 import java.io.IOException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -13,11 +14,19 @@ import org.jspecify.annotations.Nullable;
 public final class CompiledSchema {
     private final Schema schema;
     private final Shape shape;
+    private final boolean leadsIntoValues;
     private @Nullable GenericDatumReader<GenericData.Record> reader;
 
     CompiledSchema(Schema schema, FieldPath wanted) {
         this.schema = schema;
-        this.shape = ShapeCompiler.compile(schema, wanted);
+        ShapeCompiler compiler = new ShapeCompiler();
+        this.shape = compiler.shapeOf(schema, wanted);
+        this.leadsIntoValues = compiler.leadsIntoValues();
+    }
+
+    /** Whether a wanted field may lie where only the decoded record shows it. */
+    boolean leadsIntoValues() {
+        return leadsIntoValues;
     }
 
     Schema schema() {
@@ -30,8 +39,8 @@ public final class CompiledSchema {
 
     GenericData.Record decode(byte[] payload, int start) {
         if (reader == null) {
-            // The fast reader would load the classes that a schema names in its java-class properties.
-            reader = new GenericDatumReader<>(schema, schema, new GenericData().setFastReaderEnabled(false));
+
+            reader = new GenericDatumReader<>(schema, schema, AvroSchemas.plainData());
         }
         try {
             return reader.read(null, DecoderFactory.get().binaryDecoder(payload, start, payload.length - start, null));

@@ -6,23 +6,23 @@ import com.linkedin.camus.schemaregistry.SchemaRegistry;
 import io.camus.etl.registry.RecentlyUsed;
 import io.camus.etl.registry.Registries;
 import io.camus.etl.settings.DecodeSettings;
+import io.camus.formats.schema.DatumConversion;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads datums into a topic's latest schema, except where that would lose part of them. Not thread-safe. */
 public final class LatestRecords {
-    /** @param converter null if records keep the schema they were written with */
-    private record Route(CompiledSchema written, @Nullable GenericDatumReader<GenericData.Record> converter) {}
+    /** @param conversion empty if records keep the schema they were written with */
+    private record Route(CompiledSchema written, Optional<DatumConversion> conversion) {}
 
     private final Schema latest;
     private final AvroRecords records;
     private final RecentlyUsed<Schema, Route> routes;
+    private @Nullable CompiledSchema compiledLatest;
 
     public LatestRecords(Properties settings, SchemaRegistry<Schema> registry, String topic) {
         this(
@@ -45,17 +45,23 @@ public final class LatestRecords {
     public CamusWrapper<GenericData.Record> read(Schema writer, byte[] payload, int start) {
         Route route = route(writer);
         CamusWrapper<GenericData.Record> written = records.read(route.written(), payload, start);
-        if (route.converter() == null) {
+        if (route.conversion().isEmpty()) {
             return written;
         }
+        if (compiledLatest == null) {
+            compiledLatest = records.compile(latest);
+        }
         try {
-            GenericData.Record converted = route.converter()
-                    .read(null, DecoderFactory.get().binaryDecoder(payload, start, payload.length - start, null));
-            return new CamusWrapper<>(
-                    converted, written.getTimestamp(), CamusWrapper.serverOf(written), CamusWrapper.serviceOf(written));
-        } catch (IOException | RuntimeException e) {
-            // The datum is sound, so the fault is the latest schema's, such as a default of the wrong type.
-            return written;
+            byte[] converted = route.conversion().get().apply(payload, start, payload.length - start);
+            return new EncodedAvro(
+                    compiledLatest,
+                    converted,
+                    0,
+                    written.getTimestamp(),
+                    CamusWrapper.serverOf(written),
+                    CamusWrapper.serviceOf(written));
+        } catch (IOException e) {
+            throw new MessageDecoderException("bad Avro record: it can't be converted to the latest schema", e);
         }
     }
 
@@ -66,12 +72,9 @@ public final class LatestRecords {
                 throw new MessageDecoderException("not an Avro record: its schema is of type "
                         + writer.getType().getName());
             }
-            boolean converts = !writer.equals(latest) && Lossless.converts(writer, latest);
             route = new Route(
                     records.compile(writer),
-                    converts
-                            ? new GenericDatumReader<>(writer, latest, new GenericData().setFastReaderEnabled(false))
-                            : null);
+                    writer.equals(latest) ? Optional.empty() : DatumConversion.between(writer, latest));
             routes.put(writer, route);
         }
         return route;

@@ -1,7 +1,8 @@
 package io.camus.etl.avro;
 
 import io.camus.etl.avro.Shape.Kind;
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.schema.SchemaMarks;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -12,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 final class ShapeCompiler {
     private final IdentityHashMap<Schema, Shape> records = new IdentityHashMap<>();
 
-    private ShapeCompiler() {}
+    private boolean leadsIntoValues;
 
-    static Shape compile(Schema schema, FieldPath wanted) {
-        return new ShapeCompiler().shapeOf(schema, wanted);
+    /** Whether a wanted path has led into a map or into JSON text, whose fields no schema tells. */
+    boolean leadsIntoValues() {
+        return leadsIntoValues;
     }
 
-    private Shape shapeOf(Schema schema, @Nullable FieldPath path) {
+    Shape shapeOf(Schema schema, @Nullable FieldPath path) {
+        leadsIntoValues |= path != null
+                && !path.children().isEmpty()
+                && (schema.getType() == Schema.Type.MAP || SchemaMarks.holdsJson(schema));
         Shape shape = switch (schema.getType()) {
             case NULL -> new Shape(schema, Kind.NULL, 1);
             case BOOLEAN -> new Shape(schema, Kind.BOOLEAN, 0);
@@ -35,7 +40,7 @@ final class ShapeCompiler {
             case UNION -> union(schema, path);
             case RECORD -> record(schema, path);
         };
-        if (path == null || path.rank() == FieldPath.NO_RANK || shape.kind == Kind.NULL || shape.kind == Kind.UNION) {
+        if (path == null || !path.isEnd() || shape.kind == Kind.NULL || shape.kind == Kind.UNION) {
             return shape;
         }
         return new Shape(schema, Kind.NOTED, path.rank(), shape);
@@ -60,7 +65,7 @@ final class ShapeCompiler {
         List<Schema.Field> fields = schema.getFields();
         shape.parts = new Shape[fields.size()];
         for (Schema.Field field : fields) {
-            shape.parts[field.pos()] = shapeOf(field.schema(), path == null ? null : path.child(field.name()));
+            shape.parts[field.pos()] = shapeOf(field.schema(), path == null ? null : path.child(schema, field));
         }
         if (Arrays.stream(shape.parts).allMatch(Shape::takesNoBytes)) {
             long values =

@@ -6,10 +6,12 @@ import io.camus.core.cli.Arguments;
 import io.camus.core.cli.Console;
 import io.camus.core.ledger.RunLock;
 import io.camus.core.ledger.Staging;
+import io.camus.core.mapreduce.PlainLocalFileSystem;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Scratch;
 import io.camus.core.storage.Storage;
+import io.camus.etl.commit.DestinationNotes;
 import io.camus.etl.commit.LoadLedger;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.commit.Witness;
@@ -17,9 +19,12 @@ import io.camus.etl.kafka.Cluster;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.Details;
 import io.camus.etl.model.Hold;
 import io.camus.etl.plan.Selection;
 import io.camus.etl.plan.Setup;
+import io.camus.etl.publish.Publication;
+import io.camus.etl.quarantine.PrivateQuarantines;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
@@ -28,6 +33,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -64,14 +70,20 @@ record Invocation(
         return new Witness(storage(), layout).newest(ledger());
     }
 
+    DestinationNotes notes() {
+        return new DestinationNotes(storage(), layout, conf);
+    }
+
     /** A place to stage files in this process. No record is too old for it. */
     Workspace workspace(Transaction transaction) {
+        PlainLocalFileSystem.install(conf);
         return new Workspace(
                 new org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl(
                         conf, new org.apache.hadoop.mapreduce.TaskAttemptID()),
                 new Path(transaction.stagingDirectory(), "driver"),
                 layout,
-                0);
+                0,
+                Set.copyOf(transaction.base().matchedPaths()));
     }
 
     RunLock lock() throws IOException {
@@ -91,7 +103,7 @@ record Invocation(
                 layout.rootPaths(),
                 new Parallel(STORAGE_THREADS),
                 JobSettings.RETAINED_COMMITS.from(conf),
-                Followers.outbox(this));
+                sequel());
         Transaction transaction = Transaction.begin(store, run);
         String before = transaction.base().destination();
         if (!before.isEmpty() && !before.equals(destination) && !arguments.has("new-destination")) {
@@ -122,6 +134,21 @@ record Invocation(
         return transaction;
     }
 
+    private Transaction.Sequel sequel() {
+        Transaction.Sequel outbox = Followers.outbox(this);
+        return new Transaction.Sequel() {
+            @Override
+            public void precede(Commit commit) throws IOException {
+                notes().announce(commit);
+            }
+
+            @Override
+            public void follow(Commit commit, Details details) throws IOException {
+                outbox.follow(commit, details);
+            }
+        };
+    }
+
     /** A topic that changed its root unnoticed would have hours marked complete that hold only some of their records. */
     private void requireSameRoots(Commit last) {
         for (String topic : last.topics().keySet()) {
@@ -140,7 +167,18 @@ record Invocation(
         Transaction.Result result = transaction.commit(change, clock.millis());
         Optional<String> untidy = result.untidy();
         try {
-            new Witness(storage(), layout).record(result.commit().number());
+            Witness witness = new Witness(storage(), layout);
+            Commit newest = result.commit();
+            // The witness goes last, so that an idle run which finds it has no note to write.
+            if (newest.number() > 0
+                    && (!transaction.recovered().equals(Publication.NOTHING)
+                            || !witness.names(newest.number())
+                            || !notes().exist())) {
+                notes().report(newest, result.publication());
+            }
+            witness.record(newest.number());
+            new PrivateQuarantines(storage(), layout, conf)
+                    .protectDirectories(newest.topics().keySet());
         } catch (IOException e) {
             untidy = Optional.of(Causes.describe(e));
         }

@@ -8,10 +8,10 @@ import io.camus.core.cli.Console;
 import io.camus.core.cli.Launch;
 import io.camus.core.cli.Logging;
 import io.camus.core.cli.Request;
-import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.PluginJars;
 import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Problems;
+import io.camus.core.settings.Setting;
 import io.camus.etl.kafka.Brokers;
 import io.camus.etl.kafka.PassThrough;
 import io.camus.etl.monitor.Monitor;
@@ -69,11 +69,16 @@ public final class LoadTool extends CommandTool<Invocation> {
     private static ExitCode execute(Command<Invocation> command, Request request, Runnable started) throws IOException {
         Configuration conf = request.conf();
         Console console = request.console();
-        if (JobRunner.isAtHadoopDefault(conf, MRJobConfig.NUM_MAPS)) {
+        if (Setting.isAtHadoopDefault(conf, MRJobConfig.NUM_MAPS)) {
             conf.unset(MRJobConfig.NUM_MAPS);
         }
         LoadCatalog.CATALOG.warnings(request.keys()).forEach(console::warning);
         Problems problems = new Problems();
+        LoadCatalog.CATALOG.refuseSlips(
+                request.keys().stream()
+                        .filter(key -> !PipelineSettings.isOption(key))
+                        .toList(),
+                problems);
         PipelineSettings.checkListed(conf, request.keys(), problems, console::warning);
         try {
             Kerberos.login(conf);

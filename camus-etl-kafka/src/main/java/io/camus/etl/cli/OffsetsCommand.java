@@ -36,6 +36,7 @@ final class OffsetsCommand implements Command<Invocation> {
                                   Kafka timestamp (2026-03-10T14:00Z; with no zone, etl.default.timezone)
                   --all           every topic that the job loads
                   --new-cluster   with --all: take kafka.brokers as the job's cluster from now on
+                  --allow-repeats move back even over records that are swept, which are then there twice
                   --execution NAME
                                   import this execution instead of the newest, or none at all
                   --yes           make the change; without it, nothing changes
@@ -52,6 +53,7 @@ final class OffsetsCommand implements Command<Invocation> {
                 Command.valued("execution"),
                 Command.flag("all"),
                 Command.flag("new-cluster"),
+                Command.flag("allow-repeats"),
                 Command.flag("yes"),
                 Command.flag("json"));
     }
@@ -65,7 +67,7 @@ final class OffsetsCommand implements Command<Invocation> {
     public ExitCode run(Invocation invocation) throws IOException {
         String action = invocation.action();
         List<String> fitting = switch (action) {
-            case "set" -> List.of("topic", "partition", "to", "all", "new-cluster", "yes", "json");
+            case "set" -> List.of("topic", "partition", "to", "all", "new-cluster", "allow-repeats", "yes", "json");
             case "import" -> List.of("execution", "yes", "json");
             case "export" -> List.of("yes");
             default -> List.of("topic", "json");

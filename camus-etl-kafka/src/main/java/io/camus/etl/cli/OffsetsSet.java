@@ -8,6 +8,7 @@ import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.kafka.Cluster;
+import io.camus.etl.kafka.RecordLookup;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
@@ -20,9 +21,12 @@ import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.repair.OffsetTarget;
 import io.camus.etl.repair.Replay;
 import io.camus.etl.repair.Reposition;
+import io.camus.etl.repair.SweptRewind;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.OutputSettings;
+import io.camus.etl.verify.History;
+import io.camus.etl.verify.SweptPlaces;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +71,16 @@ final class OffsetsSet {
 
     ExitCode run() throws IOException {
         // First without the lock, so that a mistake touches nothing.
-        Reposition reposition = reposition(new Takeover(invocation).effective());
+        Commit last = new Takeover(invocation).effective();
+        Reposition reposition = reposition(last);
+        if (!arguments.has("allow-repeats")) {
+            History history = invocation.last().number() == 0 ? History.EMPTY : History.read(invocation.ledger());
+            SweptRewind.refuse(
+                    invocation.storage(),
+                    new SweptPlaces(invocation.storage(), invocation.layout(), invocation.conf(), history),
+                    last,
+                    reposition.moves());
+        }
         if (arguments.has("yes")) {
             try (RunLock lock = invocation.lock()) {
                 Transaction transaction = new Takeover(invocation).begin();
@@ -106,20 +119,21 @@ final class OffsetsSet {
     private Change withRewoundQuarantine(Transaction transaction, Reposition reposition) throws IOException {
         Change change = reposition.change();
         Map<PartitionId, Long> rewound = reposition.moves().stream()
-                .filter(move ->
-                        move.repeated() > 0 || !transaction.base().topics().containsKey(move.topic()))
+                .filter(move -> move.repeated() > 0 || move.from() < 0)
                 .collect(
                         Collectors.toMap(move -> new PartitionId(move.topic(), move.partition()), Reposition.Move::to));
         Set<String> topics = rewound.keySet().stream().map(PartitionId::topic).collect(Collectors.toSet());
         List<QuarantineFile> files =
                 QuarantineFile.list(invocation.storage(), invocation.layout().quarantine(), topics::contains);
-        try (Workspace workspace = invocation.workspace(transaction)) {
+        try (Workspace workspace = invocation.workspace(transaction);
+                RecordLookup kafka = new RecordLookup(invocation.conf())) {
             Replay replay = new Replay(
                     invocation.storage(),
                     workspace,
                     Replay.Mode.REWIND,
                     (record, rejection) ->
-                            record.getOffset() >= rewound.getOrDefault(record.partitionId(), Long.MAX_VALUE));
+                            record.getOffset() >= rewound.getOrDefault(record.partitionId(), Long.MAX_VALUE)
+                                    && kafka.stillHas(record));
             Details aside = replay.stage(transaction.base(), files).details();
             List<Hold> holds = Stream.concat(
                             replay.holds().stream(),
@@ -135,11 +149,7 @@ final class OffsetsSet {
                             .note(
                                     "%s: %s of the quarantine will be read from Kafka again, and are set aside in _rewound."
                                             .formatted(tally.topic(), Table.count(tally.released(), "record"))));
-            return new Change(
-                    change.kind(),
-                    change.clusterId(),
-                    change.topics(),
-                    new Details(change.details().jumps(), aside.ranges(), aside.files(), List.of()));
+            return change.withDetails(new Details(change.details().jumps(), aside.ranges(), aside.files(), List.of()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw CamusException.stopped();

@@ -1,5 +1,6 @@
 package io.camus.etl.cli;
 
+import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
@@ -10,14 +11,20 @@ import io.camus.etl.commit.Harvest;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.complete.Completion;
 import io.camus.etl.kafka.Cluster;
+import io.camus.etl.kafka.FirstRecords;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Hold;
+import io.camus.etl.model.MarkerHold;
+import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Pulled;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.Snapshot;
 import io.camus.etl.monitor.Monitor;
+import io.camus.etl.pipeline.PathVerdict;
 import io.camus.etl.pipeline.Verdicts;
 import io.camus.etl.plan.Allocation;
+import io.camus.etl.plan.EarlierLoads;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.pull.PullJob;
 import io.camus.etl.report.Findings;
@@ -28,9 +35,11 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.common.KafkaException;
 
 /** Loads what is new: lock, recover, set up, pull, commit, publish, tidy, report. */
 final class RunCommand implements Command<Invocation> {
@@ -122,6 +131,7 @@ final class RunCommand implements Command<Invocation> {
                     : pull.run(
                             tasks,
                             transaction.stagingDirectory(),
+                            transaction.base().matchedPaths(),
                             invocation.clock().instant());
             reporting.finished("hadoop");
             // The consumer knows topics by name only: had one been re-created, it would have read the new one.
@@ -129,26 +139,32 @@ final class RunCommand implements Command<Invocation> {
         }
         Plan plan = setup.plan().without(changed, transaction.base());
         Harvest harvest = Harvest.of(plan, pulled, invocation.clock().millis());
-        Verdicts verdicts = Verdicts.of(harvest.change().details().countsByTopic(), pulled, conf);
+        PathVerdict paths = PathVerdict.of(pull.sightings());
+        Verdicts verdicts = Verdicts.of(harvest.change().details().countsByTopic(), pulled, conf)
+                .holding(paths.held());
         if (!verdicts.held().isEmpty()) {
             plan = plan.without(verdicts.held(), transaction.base());
             harvest = Harvest.of(plan, pulled, invocation.clock().millis());
+        }
+        if (transaction.base().number() == 0) {
+            refuseSecondLoad(invocation, transaction, harvest.change());
         }
         Tolerance tolerance = Tolerance.of(conf);
         Change change = new Completion(invocation.storage(), invocation.layout(), conf, monitor::warn)
                 .apply(
                         transaction.base(),
-                        harvest.change(),
+                        harvest.change().withMatchedPaths(paths.matched()),
                         setup.snapshot().holding(changed).holding(verdicts.heldBeforeAJump(setup.plan())),
                         began,
-                        tolerance::isExceeded);
+                        tolerance::isExceeded,
+                        offsets -> firstTimes(invocation, offsets, setup.snapshot()));
         Transaction.Result result = invocation.commit(transaction, change);
-        monitor.committed(result, setup.due());
+        monitor.committed(result);
         reporting.finished("commit");
         reporting.report(pull.job(), conf, console);
         Followers.catchUp(invocation, result, monitor::warn);
-        Findings.heldMarkers(transaction.base(), result.commit(), setup.snapshot())
-                .forEach(monitor::warn);
+        Map<String, MarkerHold> markerHolds =
+                Aftermath.look(invocation, transaction.base(), result.commit(), setup.snapshot(), monitor);
 
         plan.topics().forEach((name, topic) -> {
             if (topic.missing() && !topic.equals(transaction.base().topics().get(name))) {
@@ -169,8 +185,33 @@ final class RunCommand implements Command<Invocation> {
             unaccounted.add("Files of commit " + transaction.base().number()
                     + " are unaccounted for. The ledger now has them as gaps.");
         }
-        return RunReport.of(invocation.run(), transaction.base(), result, setup.snapshot(), holds, tolerance)
+        return RunReport.of(
+                        invocation.run(), transaction.base(), result, setup.snapshot(), holds, markerHolds, tolerance)
                 .withAttention(unaccounted)
                 .withAttention(verdicts.attention());
+    }
+
+    private static void refuseSecondLoad(Invocation invocation, Transaction first, Change change) throws IOException {
+        try {
+            new EarlierLoads(invocation.storage(), invocation.layout(), invocation.conf())
+                    .refuseUnexplainedNeighbours(change);
+        } catch (CamusException e) {
+            // The files may be those of a rival that has just made the first commit, which this run then loses.
+            if (invocation.ledger().last().number() == 0) {
+                // With no commit, no run would ever tidy it away.
+                invocation.storage().delete(first.stagingDirectory());
+                throw e;
+            }
+        }
+    }
+
+    /** What can't be read is left out, which holds back more markers and never fewer. */
+    private static Map<PartitionId, Long> firstTimes(
+            Invocation invocation, Map<PartitionId, Long> offsets, Snapshot snapshot) {
+        try {
+            return FirstRecords.times(offsets, snapshot, invocation.conf(), invocation.cancelled());
+        } catch (KafkaException e) {
+            return Map.of();
+        }
     }
 }

@@ -1,17 +1,13 @@
 package io.camus.etl.cli;
 
 import io.camus.core.CamusException;
-import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
-import io.camus.etl.kafka.Cluster;
-import io.camus.etl.kafka.FirstRecords;
+import io.camus.core.storage.Storage;
 import io.camus.etl.legacy.Executions;
 import io.camus.etl.model.Commit;
-import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Plan;
-import io.camus.etl.model.Snapshot;
 import io.camus.etl.model.Wait;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.plan.Waiting;
@@ -24,16 +20,17 @@ import io.camus.etl.status.StatusText;
 import io.camus.etl.status.Survey;
 import io.camus.etl.verify.History;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.commons.cli.Option;
-import org.apache.kafka.common.KafkaException;
+import org.apache.hadoop.security.AccessControlException;
 
 /** Tells how the job stands. It takes no lock, and works without Kafka too. */
 final class StatusCommand implements Command<Invocation> {
@@ -126,7 +123,7 @@ final class StatusCommand implements Command<Invocation> {
     private static Survey survey(Invocation invocation, Predicate<String> wanted, List<String> problems)
             throws IOException {
         Commit last = invocation.last();
-        History history = last.number() == 0 ? new History(List.of(), List.of()) : History.read(invocation.ledger());
+        History history = last.number() == 0 ? History.EMPTY : History.read(invocation.ledger());
         // A run may have committed in between.
         for (History.Entry entry : history.entries()) {
             last = entry.commit().number() > last.number() ? entry.commit() : last;
@@ -140,29 +137,34 @@ final class StatusCommand implements Command<Invocation> {
                     .note("The original Camus has offsets that are not in the ledger yet, so lag is too high.");
         }
         Set<Long> published = invocation.ledger().commits().publishedNumbers();
-        Map<String, Long> quarantined =
-                QuarantineFile.list(invocation.storage(), invocation.layout().quarantine(), wanted).stream()
-                        .collect(
-                                Collectors.toMap(file -> file.partition().topic(), QuarantineFile::records, Long::sum));
+        Map<String, Long> quarantined = quarantined(invocation, wanted);
         problems.addAll(history.problems());
         Optional<Backlog> backlog = backlog(invocation, last, wanted, problems);
         return new Survey(last, history.entries(), published, quarantined, backlog, problems);
     }
 
+    private static Map<String, Long> quarantined(Invocation invocation, Predicate<String> wanted) throws IOException {
+        Map<String, Long> records = new HashMap<>();
+        for (Storage.Entry topic : invocation.storage().list(invocation.layout().quarantine())) {
+            try {
+                if (topic.isDirectory() && wanted.test(topic.name())) {
+                    QuarantineFile.listIn(invocation.storage(), topic.path())
+                            .forEach(file -> records.merge(topic.name(), file.records(), Long::sum));
+                }
+            } catch (AccessDeniedException | AccessControlException e) {
+                invocation
+                        .console()
+                        .warning("The quarantine of topic " + topic.name()
+                                + " is for the job's user alone, so its records are not counted here.");
+            }
+        }
+        return records;
+    }
+
     private static Optional<Backlog> backlog(
             Invocation invocation, Commit last, Predicate<String> wanted, List<String> problems) {
-        try (Cluster cluster = invocation.cluster()) {
-            Snapshot snapshot = cluster.snapshot(wanted);
-            Setup.requireSameCluster(last, snapshot, invocation.conf());
-            Map<PartitionId, Long> oldest = Map.of();
-            try {
-                oldest = FirstRecords.times(
-                        Backlog.firstOffsets(last, snapshot), snapshot, invocation.conf(), invocation.cancelled());
-            } catch (KafkaException e) {
-                problems.add("The age of the waiting records is unknown, as they can't be read: " + Causes.describe(e));
-            }
-            return Optional.of(new Backlog(
-                    last, snapshot, oldest, cluster.retention(snapshot.topics().keySet())));
+        try {
+            return Optional.of(Backlog.read(last, wanted, invocation.conf(), invocation.cancelled(), problems::add));
         } catch (CamusException e) {
             if (invocation.cancelled().getAsBoolean()) {
                 throw e;

@@ -39,6 +39,11 @@ record Takeover(Invocation invocation) {
             return Optional.empty();
         }
         String execution = unseen.finished().get();
+        if (invocation.notes().accountedExecution().compareTo(execution) >= 0) {
+            throw CamusException.failed(
+                    "There is no ledger in %s, but this job has already gone on from the Camus execution %s. Going on from it again would repeat records, so nothing was changed. Put the ledger back, or see \"Rebuilding the ledger\" in docs/operations.md and begin with 'offsets import --execution none --yes'."
+                            .formatted(invocation.layout().ledger(), execution));
+        }
         Import found = read(last, Optional.of(execution), execution);
         found.beyond().keySet().stream()
                 .filter(id -> invocation.selection().fetchFilter().test(id.topic()))
@@ -68,6 +73,7 @@ record Takeover(Invocation invocation) {
                         change.camusExecution().orElseThrow(),
                         change.topics(),
                         last.complete(),
+                        List.of(),
                         List.of(),
                         List.of()))
                 .orElse(last);

@@ -1,6 +1,7 @@
 package io.camus.etl.cli;
 
 import io.camus.core.cli.Table;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Snapshot;
@@ -37,10 +38,11 @@ final class Unmatched {
                             absent.size() > NAMES_SHOWN ? ", ..." : "."));
         }
         invocation.layout().roots().keySet().stream()
-                .filter(topic -> !found.contains(topic))
+                .filter(topic ->
+                        found.stream().noneMatch(name -> TopicSpelling.of(name).contains(topic)))
                 .sorted()
-                .forEach(topic -> warnings.add("%s.%s names no topic that is loaded. Spell the topic as Kafka does."
-                        .formatted(OutputSettings.DESTINATION.key(), topic)));
+                .forEach(topic -> warnings.add(
+                        "%s.%s names no topic that is loaded. ".formatted(OutputSettings.DESTINATION.key(), topic)));
         return warnings;
     }
 

@@ -7,6 +7,7 @@ import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.core.storage.Parallel;
+import io.camus.etl.model.Commit;
 import io.camus.etl.model.StagedFile;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.LoadCatalog;
@@ -16,13 +17,18 @@ import io.camus.etl.verify.History;
 import io.camus.etl.verify.KafkaCheck;
 import io.camus.etl.verify.RecordCounter;
 import io.camus.etl.verify.Strays;
+import io.camus.etl.verify.SweptCheck;
+import io.camus.etl.verify.SweptPlaces;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.cli.Option;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.kafka.common.KafkaException;
 
 /** Checks the promise for the retained commits. */
@@ -48,22 +54,26 @@ final class VerifyCommand implements Command<Invocation> {
                 account for every record read, and that each file is there with its size. Changes nothing, and
                 exits 1 if anything is wrong.
 
-                  --deep          also read the files, and recount the records in Kafka
+                  --deep          also read the files, published and swept, and recount the records in Kafka
+                  --swept-days N  with --deep: read only what was swept in the last N days
                   --json          print the result as JSON
                 """;
     }
 
     @Override
     public List<Option> options() {
-        return List.of(Command.flag("deep"), Command.flag("json"));
+        return List.of(Command.flag("deep"), Command.valued("swept-days"), Command.flag("json"));
     }
 
     @Override
     public ExitCode run(Invocation invocation) throws IOException {
         Configuration conf = invocation.conf();
         boolean deep = invocation.arguments().has("deep");
+        if (!deep && invocation.arguments().has("swept-days")) {
+            throw CamusException.usage("--swept-days belongs to 'verify --deep', which reads the swept files.");
+        }
         // Refuses a ledger that was put back from a backup.
-        invocation.last();
+        Commit last = invocation.last();
         History history = History.read(invocation.ledger());
         List<String> problems = new ArrayList<>(history.problems());
         problems.addAll(Coverage.check(history.entries()));
@@ -88,7 +98,7 @@ final class VerifyCommand implements Command<Invocation> {
                 notes,
                 findings,
                 FileCheck.State.UNCOUNTED,
-                "In a format whose records can't be counted, so checked by size alone: ");
+                "In a format whose records can't be counted, so checked by size and checksum alone:  ");
         note(notes, findings, FileCheck.State.SWEPT, "Swept and then cleaned, with the swept files in place: ");
         note(
                 notes,
@@ -98,6 +108,12 @@ final class VerifyCommand implements Command<Invocation> {
         history.entries()
                 .forEach(entry -> notes.addAll(Findings.gaps(entry.details().jumps())));
         if (deep) {
+            List<SweptCheck.Result> swept = checkSwept(invocation, last, history);
+            swept.forEach(directory -> problems.addAll(directory.problems()));
+            long sweptFiles = swept.stream().mapToLong(SweptCheck.Result::files).sum();
+            if (sweptFiles > 0) {
+                notes.add("Read " + Table.count(sweptFiles, "swept file") + ".");
+            }
             KafkaCheck kafka = recount(history, conf);
             problems.addAll(kafka.problems());
             notes.add("Recounted " + Table.count(kafka.recounted(), "record") + " in Kafka."
@@ -112,6 +128,26 @@ final class VerifyCommand implements Command<Invocation> {
                 .sum();
         print(invocation, new Shown(history.entries().size(), files.size(), records, notes, problems));
         return problems.isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static List<SweptCheck.Result> checkSwept(Invocation invocation, Commit last, History history)
+            throws IOException {
+        long since = invocation
+                .arguments()
+                .number("swept-days")
+                .map(days -> invocation.clock().millis() - Duration.ofDays(days).toMillis())
+                .orElse(Long.MIN_VALUE);
+        SweptPlaces places = new SweptPlaces(invocation.storage(), invocation.layout(), invocation.conf(), history);
+        Map<Path, RecordCounter> directories = new TreeMap<>();
+        for (String topic : last.topics().keySet()) {
+            RecordCounter counter = RecordCounter.of(LoadCatalog.CATALOG.forTopic(invocation.conf(), topic));
+            places.of(topic).forEach(directory -> directories.put(directory, counter));
+        }
+        return new Parallel(8)
+                .map(
+                        directories.entrySet(),
+                        directory ->
+                                SweptCheck.of(invocation.storage(), directory.getKey(), since, directory.getValue()));
     }
 
     private static KafkaCheck recount(History history, Configuration conf) {

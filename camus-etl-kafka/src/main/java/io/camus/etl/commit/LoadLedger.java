@@ -1,7 +1,9 @@
 package io.camus.etl.commit;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.camus.core.ledger.Ledger;
 import io.camus.core.ledger.StoredJson;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Details;
@@ -10,8 +12,8 @@ import org.apache.hadoop.fs.Path;
 
 /** The load job's ledger: its commits, and the side file of each. */
 public final class LoadLedger {
-    static final StoredJson<Commit> COMMIT = new StoredJson<>(Commit.class, 1);
-    static final StoredJson<Details> DETAILS = new StoredJson<>(Details.class, 1);
+    static final StoredJson<Commit> COMMIT = new StoredJson<>(Commit.class, LoadLedger::upgradeCommit);
+    static final StoredJson<Details> DETAILS = new StoredJson<>(Details.class, LoadLedger::upgradeDetails);
 
     private final Storage storage;
     private final Ledger<Commit> commits;
@@ -19,6 +21,16 @@ public final class LoadLedger {
     public LoadLedger(Storage storage, Path directory) {
         this.storage = storage;
         this.commits = new Ledger<>(storage, directory, COMMIT);
+    }
+
+    private static void upgradeCommit(ObjectNode first) {
+        first.putArray("matchedPaths");
+        StoredJson.objectsIn(first.path("complete"))
+                .forEach(topic -> topic.put("earliest", 0).put("sample", ""));
+    }
+
+    private static void upgradeDetails(ObjectNode first) {
+        StoredJson.objectsIn(first.path("files")).forEach(file -> file.put("checksum", Checksums.NONE));
     }
 
     public Ledger<Commit> commits() {

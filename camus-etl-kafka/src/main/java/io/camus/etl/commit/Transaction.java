@@ -6,6 +6,7 @@ import io.camus.core.ExitCode;
 import io.camus.core.ledger.Ledger;
 import io.camus.core.ledger.Staging;
 import io.camus.core.ledger.StoredJson;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Change;
@@ -53,6 +54,9 @@ public final class Transaction {
      */
     public interface Sequel {
         void follow(Commit commit, Details details) throws IOException;
+
+        /** Comes before the first file of a commit that may be the first with some topic. */
+        default void precede(Commit commit) throws IOException {}
     }
 
     private final Store store;
@@ -88,6 +92,7 @@ public final class Transaction {
                         e);
             }
             commits.sync();
+            store.sequel().precede(head.commit());
             return new Transaction(store, run, head.commit(), publish(store, head.commit(), details));
         }
     }
@@ -130,6 +135,10 @@ public final class Transaction {
      */
     public Result commit(Change change, long now) throws IOException {
         Details own = change.details();
+        Map<String, String> roots = new TreeMap<>();
+        change.topics()
+                .keySet()
+                .forEach(topic -> TopicSpelling.find(store.roots(), topic).ifPresent(root -> roots.put(topic, root)));
         boolean idle = change.topics().equals(base.topics())
                 && own.files().isEmpty()
                 && own.jumps().isEmpty()
@@ -138,7 +147,7 @@ public final class Transaction {
                 && (base.number() == 0
                         || (change.clusterId().equals(base.clusterId())
                                 && store.destination().equals(base.destination())
-                                && store.roots().equals(base.roots())));
+                                && roots.equals(base.roots())));
         long number = base.number() + 1;
         List<StagedFile> carried =
                 recovered.stuck().stream().map(Publication.Stuck::file).toList();
@@ -171,12 +180,15 @@ public final class Transaction {
                 now,
                 change.clusterId(),
                 store.destination(),
-                store.roots(),
+                roots,
                 change.camusExecution().orElse(base.camusExecution()),
                 change.topics(),
                 complete,
                 gaps(own.jumps(), now),
-                staging);
+                staging,
+                Stream.concat(base.matchedPaths().stream(), change.matchedPaths().stream())
+                        .distinct()
+                        .toList());
         Details details = new Details(own.jumps(), own.ranges(), files, own.audit(), own.lag());
         if (store.ledger().commit(next, details) == Ledger.Outcome.LOST) {
             throw new CamusException(
@@ -184,6 +196,9 @@ public final class Transaction {
                     "Another run got to commit " + number
                             + " first, so this one published nothing. No record is lost or repeated.",
                     null);
+        }
+        if (!next.topics().keySet().equals(base.topics().keySet())) {
+            store.sequel().precede(next);
         }
         Publication publication = publish(store, next, details);
         Details committed = new Details(

@@ -3,6 +3,7 @@ package io.camus.etl.commit;
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ledger.Staging;
+import io.camus.core.note.LoadNotes;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Commit;
 import io.camus.etl.settings.Layout;
@@ -22,7 +23,7 @@ public final class Witness {
 
     public Witness(Storage storage, Layout layout) {
         this.storage = storage;
-        this.directory = new Path(layout.destination(), "_camus");
+        this.directory = new Path(layout.destination(), LoadNotes.DIRECTORY);
         this.prefix = Staging.idOf(layout.ledger()) + "-";
     }
 
@@ -57,6 +58,10 @@ public final class Witness {
                             .formatted(newest.number(), file(seen), seen));
         }
         return newest;
+    }
+
+    public boolean names(long commit) throws IOException {
+        return numbers().contains(commit);
     }
 
     public void record(long newest) throws IOException {

@@ -33,6 +33,7 @@ public record Advance(Completeness state, SortedSet<String> complete) {
      * @param written the directories of the run's data files
      * @param audit the run's counts, in buckets {@code auditBucket} wide
      * @param suspect for each partition, the first offset of an excessive quarantine that is still there
+     * @param expiredThrough on its first run, the latest time of which Kafka may have deleted records; otherwise 0
      */
     public record Seen(
             long ripe,
@@ -42,12 +43,14 @@ public record Advance(Completeness state, SortedSet<String> complete) {
             Set<String> written,
             List<AuditCount> audit,
             long auditBucket,
-            Map<Integer, Long> suspect) {}
+            Map<Integer, Long> suspect,
+            long expiredThrough) {}
 
     public static Advance of(Optional<Completeness> saved, Seen seen, Periods periods) {
         long ripe = periods.startOf(seen.ripe());
-        Completeness before =
-                saved.orElseGet(() -> Completeness.beginningAt(Math.min(ripe, periods.startOf(seen.ripe() - DAY))));
+        Completeness before = saved.orElseGet(() -> Completeness.beginningAt(
+                Math.min(ripe, periods.startOf(seen.ripe() - DAY)),
+                seen.expiredThrough() == 0 ? 0 : periods.endOf(seen.expiredThrough())));
         List<Completeness.Target> targets = targets(before, seen, ripe);
         long through = before.through();
         while (!targets.isEmpty() && seen.suspect().isEmpty() && isReached(targets.get(0), seen.positions())) {
@@ -58,12 +61,13 @@ public record Advance(Completeness state, SortedSet<String> complete) {
         }
 
         Set<String> unmarked = new TreeSet<>(before.unmarked());
-        unmarked.addAll(olderThan(before.since(), seen.audit(), seen.auditBucket(), seen.written(), periods));
+        unmarked.addAll(olderThan(before, seen.audit(), seen.auditBucket(), seen.written(), periods));
         SortedSet<String> complete = new TreeSet<>();
         if (through > 0 && seen.suspect().isEmpty()) {
             complete.addAll(unmarked);
             unmarked.clear();
-            complete.addAll(periods.between(Math.max(before.since(), before.through()), through));
+            complete.addAll(
+                    periods.between(Math.max(Math.max(before.since(), before.earliest()), before.through()), through));
             if (!complete.isEmpty()) {
                 complete.removeAll(periods.openAt(through));
             }
@@ -76,6 +80,8 @@ public record Advance(Completeness state, SortedSet<String> complete) {
                 new Completeness(
                         through,
                         before.since(),
+                        before.earliest(),
+                        before.sample(),
                         targets,
                         List.copyOf(unmarked),
                         before.withheld(),
@@ -84,19 +90,23 @@ public record Advance(Completeness state, SortedSet<String> complete) {
                 complete);
     }
 
-    /** Those of the written directories that lie before {@code since}, in periods that no run will pass through. */
+    /** Those of the written directories that may be marked, but lie before {@code since}, in periods that no run will pass through. */
     static List<String> olderThan(
-            long since, List<AuditCount> audit, long bucket, Set<String> written, Periods periods) {
+            Completeness state, List<AuditCount> audit, long bucket, Set<String> written, Periods periods) {
         return audit.stream()
                 .map(AuditCount::start)
                 .distinct()
-                .flatMap(start -> periods.between(start, Math.min(since, start + bucket)).stream())
+                .flatMap(start ->
+                        periods
+                                .between(Math.max(start, state.earliest()), Math.min(state.since(), start + bucket))
+                                .stream())
                 .filter(written::contains)
                 .toList();
     }
 
     private static List<Completeness.Target> targets(Completeness before, Seen seen, long ripe) {
         List<Completeness.Target> targets = new ArrayList<>(seen.restarted() ? List.of() : before.targets());
+        targets.removeIf(target -> isOfAnotherLog(target, seen.log()));
         long promised = targets.isEmpty()
                 ? before.through()
                 : targets.get(targets.size() - 1).through();
@@ -107,6 +117,14 @@ public record Advance(Completeness state, SortedSet<String> complete) {
             targets.add(new Completeness.Target(ripe, ends));
         }
         return targets;
+    }
+
+    /** A snapshot that has more than the log now has could never be reached. */
+    private static boolean isOfAnotherLog(Completeness.Target target, Snapshot.Topic topic) {
+        return target.ends().entrySet().stream().anyMatch(end -> {
+            Snapshot.Log log = topic.logs().get(end.getKey());
+            return end.getKey() >= topic.size() || (log != null && log.end() < end.getValue());
+        });
     }
 
     private static boolean isReached(Completeness.Target target, TopicState state) {

@@ -10,6 +10,7 @@ import io.camus.etl.model.Completeness;
 import io.camus.etl.model.Counts;
 import io.camus.etl.model.Details;
 import io.camus.etl.model.Jump;
+import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.model.StagedFile;
 import io.camus.etl.model.TopicState;
@@ -31,6 +32,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -61,9 +63,17 @@ public final class Completion {
      * @param snapshot the topics whose positions in the change are positions in these logs
      * @param taken a time just before the snapshot was taken
      * @param excessive whether a topic's counts are above the allowed share of bad records
+     * @param firstTimes asks Kafka for the timestamps of the records at some offsets
      */
-    public Change apply(Commit base, Change change, Snapshot snapshot, Instant taken, Predicate<Counts> excessive)
+    public Change apply(
+            Commit base,
+            Change change,
+            Snapshot snapshot,
+            Instant taken,
+            Predicate<Counts> excessive,
+            UnaryOperator<Map<PartitionId, Long>> firstTimes)
             throws IOException {
+        Map<String, Long> expired = EarlyExpiry.find(base, change, snapshot, taken.toEpochMilli(), firstTimes);
         Details details = change.details();
         Map<String, List<StagedFile>> files = details.files().stream()
                 .collect(Collectors.groupingBy(file -> file.partition().topic()));
@@ -95,23 +105,16 @@ public final class Completion {
                     written(ownFiles),
                     audit.getOrDefault(name, List.of()),
                     ReportSettings.AUDIT_BUCKET.from(conf).toMillis(),
-                    suspect(
-                            name,
-                            saved,
-                            excessive.test(counts.getOrDefault(name, Counts.NONE)) ? ownFiles : List.of()));
+                    suspect(name, saved, excessive.test(counts.getOrDefault(name, Counts.NONE)) ? ownFiles : List.of()),
+                    expired.getOrDefault(name, 0L));
             try {
                 complete.put(name, advance(name, own, saved, seen, all));
             } catch (RuntimeException | LinkageError e) {
                 partitionerFailed(name, e);
             }
         }
-        return new Change(
-                change.kind(),
-                change.clusterId(),
-                change.topics(),
-                new Details(details.jumps(), details.ranges(), all, details.audit(), lag),
-                change.camusExecution(),
-                Optional.of(complete));
+        return change.withDetails(new Details(details.jumps(), details.ranges(), all, details.audit(), lag))
+                .withComplete(complete);
     }
 
     /** Notes the directories of a replay that are too old for any run to pass through, so that the next run marks them. */
@@ -129,18 +132,12 @@ public final class Completion {
                                 .ifPresent(periods -> complete.computeIfPresent(
                                         name,
                                         (topic, saved) -> saved.withUnmarked(
-                                                Advance.olderThan(saved.since(), audit, bucket, written, periods))));
+                                                Advance.olderThan(saved, audit, bucket, written, periods))));
                     } catch (RuntimeException | LinkageError e) {
                         partitionerFailed(name, e);
                     }
                 });
-        return new Change(
-                change.kind(),
-                change.clusterId(),
-                change.topics(),
-                details,
-                change.camusExecution(),
-                Optional.of(complete));
+        return change.withComplete(complete);
     }
 
     private void partitionerFailed(String topic, Throwable failure) {
@@ -163,8 +160,10 @@ public final class Completion {
             advance.complete()
                     .forEach(directory ->
                             files.add(StagedFile.marker(topic, directory + "/" + MarkerSettings.NAME.from(own))));
+            return advance.state()
+                    .withSample(directories.get().apply(advance.state().since()));
         }
-        return advance.state();
+        return advance.state().withSample("");
     }
 
     private static JobContext context(Configuration conf) {

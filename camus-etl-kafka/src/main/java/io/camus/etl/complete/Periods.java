@@ -28,6 +28,16 @@ public record Periods(LongFunction<String> directoryAt) {
         return start;
     }
 
+    /** The start of the period after the one that a time lies in. */
+    long endOf(long time) {
+        long end = time - time % MINUTE;
+        String directory = directoryAt.apply(end);
+        while (end < time + LONGEST && directoryAt.apply(end).equals(directory)) {
+            end += MINUTE;
+        }
+        return end;
+    }
+
     /** The directories of the times from {@code from} up to, but not including, {@code to}. */
     SortedSet<String> between(long from, long to) {
         SortedSet<String> directories = new TreeSet<>();

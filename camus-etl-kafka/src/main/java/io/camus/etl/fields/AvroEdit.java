@@ -2,8 +2,10 @@ package io.camus.etl.fields;
 
 import static java.util.Objects.requireNonNull;
 
-import io.camus.etl.json.JsonSchemas;
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.field.FieldValue;
+import io.camus.formats.schema.FieldDefaults;
+import io.camus.formats.schema.SchemaMarks;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -64,7 +66,7 @@ public final class AvroEdit {
     }
 
     private Change enter(Schema schema, FieldPath step, String place) {
-        if (!schema.isUnion() && JsonText.isHeldBy(schema)) {
+        if (!schema.isUnion() && SchemaMarks.holdsJson(schema)) {
             return new Change(schema, text -> JsonText.editedBelow(requireNonNull(text), edit, step));
         }
         return switch (schema.getType()) {
@@ -97,7 +99,7 @@ public final class AvroEdit {
 
     private Optional<Change> changeOf(Schema schema, @Nullable FieldPath step, String place) {
         Edit.Fate fate = edit.fateOf(step);
-        if (fate == Edit.Fate.IS_REPLACED && JsonText.isHeldBy(schema)) {
+        if (fate == Edit.Fate.IS_REPLACED && SchemaMarks.holdsJson(schema)) {
             return Optional.of(new Change(schema, text -> text == null ? null : JsonText.replaced(text, edit)));
         }
         return switch (fate) {
@@ -113,8 +115,9 @@ public final class AvroEdit {
                                         .stringType()
                                         .endUnion()
                                 : Schema.create(Schema.Type.STRING),
-                        value ->
-                                value == null ? null : edit.replacement().apply(requireNonNull(Fields.textOf(value)))));
+                        value -> value == null
+                                ? null
+                                : edit.replacement().apply(requireNonNull(FieldValue.textOf(value)))));
         };
     }
 
@@ -122,21 +125,25 @@ public final class AvroEdit {
         List<Schema.Field> fields = new ArrayList<>();
         List<Move> moves = new ArrayList<>();
         for (Schema.Field field : schema.getFields()) {
-            changeOf(field.schema(), stepOf(schema, field, step), place + "_" + field.name())
-                    .ifPresent(change -> {
-                        Schema type = change.schema();
-                        boolean isOptional =
-                                type.isUnion() && type.getTypes().get(0).getType() == Schema.Type.NULL;
-                        Schema.Field copy = type.equals(field.schema())
-                                ? new Schema.Field(field, field.schema())
-                                : new Schema.Field(
-                                        field.name(), type, field.doc(), isOptional ? JsonProperties.NULL_VALUE : null);
-                        Stream.of(JsonSchemas.NAME, JsonSchemas.OTHERS)
-                                .filter(mark -> field.getProp(mark) != null)
-                                .forEach(mark -> copy.addProp(mark, field.getProp(mark)));
-                        fields.add(copy);
-                        moves.add(new Move(field.pos(), change));
-                    });
+            FieldPath own = stepOf(schema, field, step);
+            boolean isReplaced = edit.fateOf(own) == Edit.Fate.IS_REPLACED;
+            if (isReplaced && field.getProp(SchemaMarks.NANOS_OF) != null) {
+                continue;
+            }
+            changeOf(field.schema(), own, place + "_" + field.name()).ifPresent(change -> {
+                Schema.Field copy = copyOf(field, change.schema());
+                if (isReplaced && !SchemaMarks.holdsJson(field.schema())) {
+                    FieldDefaults.noteTexts(
+                            copy,
+                            FieldDefaults.values(field).stream()
+                                    .map(change.function())
+                                    .map(String::valueOf)
+                                    .filter(text -> !text.isEmpty())
+                                    .toList());
+                }
+                fields.add(copy);
+                moves.add(new Move(field.pos(), change));
+            });
         }
         Schema edited = copyOf(schema, fields, uses, place);
         return new Change(edited, value -> {
@@ -149,12 +156,23 @@ public final class AvroEdit {
         });
     }
 
-    /** A field that was made from JSON also goes by its name there. */
+    private static Schema.Field copyOf(Schema.Field field, Schema type) {
+        if (type.equals(field.schema())) {
+            return new Schema.Field(field, field.schema());
+        }
+        boolean isOptional = type.isUnion() && type.getTypes().get(0).getType() == Schema.Type.NULL;
+        Schema.Field copy =
+                new Schema.Field(field.name(), type, field.doc(), isOptional ? JsonProperties.NULL_VALUE : null);
+        Stream.of(SchemaMarks.JSON_NAME, SchemaMarks.JSON_OTHERS, SchemaMarks.NANOS_OF)
+                .filter(mark -> field.getProp(mark) != null)
+                .forEach(mark -> copy.addProp(mark, field.getProp(mark)));
+        return copy;
+    }
+
+    /** The last digits of a timestamp share its fate. */
     private static @Nullable FieldPath stepOf(Schema record, Schema.Field field, FieldPath parent) {
-        String jsonName = field.getProp(JsonSchemas.NAME);
-        FieldPath step =
-                FieldPath.both(parent.child(field.name()), jsonName == null ? null : parent.descendant(jsonName));
-        return Fields.isUnnamed(record, field) ? FieldPath.both(step, parent) : step;
+        String timestamp = field.getProp(SchemaMarks.NANOS_OF);
+        return FieldPath.both(parent.child(record, field), timestamp == null ? null : parent.child(timestamp));
     }
 
     /** A map's keys count as its fields. Its values share one type, which an edit of some must leave as it is. */
@@ -163,7 +181,7 @@ public final class AvroEdit {
         return new Change(schema, map -> {
             Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
             ((Map<?, ?>) requireNonNull(map))
-                    .forEach((key, value) -> changeOf(values, step.descendant(key.toString()), place)
+                    .forEach((key, value) -> changeOf(values, step.child(key.toString()), place)
                             .ifPresent(change -> {
                                 Object edited = change.function().apply(value);
                                 if (!change.schema().equals(values)

@@ -1,6 +1,6 @@
 package io.camus.etl.fields;
 
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public record Edit(Action action, FieldPath chosen, UnaryOperator<String> replac
     Fate fateOf(@Nullable FieldPath step) {
         if (step == null) {
             return action == Action.KEEP ? Fate.GOES : Fate.STAYS;
-        } else if (step.rank() == FieldPath.NO_RANK) {
+        } else if (!step.isEnd()) {
             return Fate.IS_ENTERED;
         }
         return switch (action) {

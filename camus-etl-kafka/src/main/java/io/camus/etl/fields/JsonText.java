@@ -12,11 +12,11 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.camus.etl.text.JsonRecords;
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.field.FieldValue;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Records that are JSON objects. An edit leaves the order of the fields and the digits of the numbers as they were. */
@@ -44,24 +44,7 @@ public final class JsonText {
         return rewritten(record, (in, out) -> edit(in, out, edit, edit.chosen()));
     }
 
-    /** Whether an Avro type is a string, optional or not, that a decoder filled with a JSON value. */
-    static boolean isHeldBy(Schema schema) {
-        return schema.isUnion()
-                ? schema.getTypes().stream().anyMatch(JsonText::isHeldBy)
-                        && schema.getTypes().stream().allMatch(type -> type.isNullable() || isHeldBy(type))
-                : schema.getProp(io.camus.etl.avro.JsonText.MARK) != null;
-    }
-
-    /** The value in such a string. */
-    static JsonNode held(Object text) {
-        try {
-            return JSON.readTree(text.toString());
-        } catch (IOException e) {
-            throw notJson();
-        }
-    }
-
-    /** Such a string, with the paths below {@code step} edited. */
+    /** A string that its schema marks as JSON, with the paths below {@code step} edited. */
     static String editedBelow(Object text, Edit edit, FieldPath step) {
         StringWriter edited = new StringWriter();
         try (JsonParser in = JSON.createParser(text.toString());
@@ -76,7 +59,7 @@ public final class JsonText {
 
     /** Such a string, with its whole value replaced. */
     static String replaced(Object text, Edit edit) {
-        String old = Fields.textOf(held(text));
+        String old = FieldValue.textOf(FieldValue.parseHeld(text));
         return old == null
                 ? "null"
                 : TextNode.valueOf(edit.replacement().apply(old)).toString();
@@ -117,7 +100,7 @@ public final class JsonText {
             out.writeStartObject();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                 in.nextToken();
-                editField(in, out, edit, name, parent.descendant(name));
+                editField(in, out, edit, name, parent.child(name));
             }
             out.writeEndObject();
         } else if (edit.action() == Edit.Action.KEEP) {
@@ -140,7 +123,7 @@ public final class JsonText {
                 edit(in, out, edit, requireNonNull(step));
             }
             case IS_REPLACED -> {
-                String text = Fields.textOf(JSON.readTree(in));
+                String text = FieldValue.textOf(JSON.readTree(in));
                 out.writeStringField(
                         name, text == null ? null : edit.replacement().apply(text));
             }

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.camus.core.Causes;
-import io.camus.etl.avro.JsonText;
 import io.camus.etl.registry.RegisteredSchema;
+import io.camus.formats.schema.SchemaMarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,10 +18,6 @@ import org.apache.avro.Schema;
 
 /** Derives an Avro schema from a JSON Schema. Whatever has no single Avro type is kept as JSON text. */
 public final class JsonSchemas {
-    /** On a field: its name in JSON, where Avro does not allow that one. */
-    public static final String NAME = "camus.json.name";
-    /** Marks the field that holds the properties which the schema allows but does not list. */
-    public static final String OTHERS = "camus.json.others";
 
     private final Map<String, JsonNode> documents = new HashMap<>();
     private final IdentityHashMap<JsonNode, Schema> derived = new IdentityHashMap<>();
@@ -45,7 +41,7 @@ public final class JsonSchemas {
 
     private Schema derive(JsonNode node, JsonNode document, String name) {
         // A schema that is met again inside itself finds the text.
-        Schema schema = derived.putIfAbsent(node, JsonText.schema());
+        Schema schema = derived.putIfAbsent(node, SchemaMarks.jsonText());
         if (schema == null) {
             schema = deriveAnew(node, document, name);
             derived.put(node, schema);
@@ -62,7 +58,7 @@ public final class JsonSchemas {
                 String pointer = parts.length == 1 ? "" : parts[1];
                 return pointer.isEmpty() || pointer.startsWith("/")
                         ? derive(target.at(pointer), target, name)
-                        : JsonText.schema();
+                        : SchemaMarks.jsonText();
             }
             for (String keyword : List.of("oneOf", "anyOf", "allOf")) {
                 List<JsonNode> choices = node.path(keyword)
@@ -81,10 +77,10 @@ public final class JsonSchemas {
             case "string" -> Schema.create(Schema.Type.STRING);
             case "array" ->
                 node.has("prefixItems")
-                        ? JsonText.schema()
+                        ? SchemaMarks.jsonText()
                         : Schema.createArray(nullable(derive(node.path("items"), document, name)));
             case "object" -> object(node, document, name);
-            default -> JsonText.schema();
+            default -> SchemaMarks.jsonText();
         };
     }
 
@@ -111,7 +107,7 @@ public final class JsonSchemas {
         if (node.path("properties").isEmpty()) {
             return others.isObject() && !patterned
                     ? Schema.createMap(nullable(derive(others, document, name)))
-                    : JsonText.schema();
+                    : SchemaMarks.jsonText();
         }
         String recordName = unique(name, recordNames);
         Set<String> names = new HashSet<>();
@@ -124,14 +120,14 @@ public final class JsonSchemas {
             Schema type = derive(property.getValue(), document, recordName + "_" + fieldName);
             Schema.Field field = new Schema.Field(fieldName, nullable(type), null, Schema.Field.NULL_DEFAULT_VALUE);
             if (!fieldName.equals(key)) {
-                field.addProp(NAME, key);
+                field.addProp(SchemaMarks.JSON_NAME, key);
             }
             fields.add(field);
         }
         if (patterned || others.asBoolean(true)) {
-            Schema.Field field =
-                    new Schema.Field(unique("_others", names), Schema.createMap(JsonText.schema()), null, Map.of());
-            field.addProp(OTHERS, "true");
+            Schema.Field field = new Schema.Field(
+                    unique("_others", names), Schema.createMap(SchemaMarks.jsonText()), null, Map.of());
+            field.addProp(SchemaMarks.JSON_OTHERS, "true");
             fields.add(field);
         }
         return Schema.createRecord(recordName, null, "io.camus.json", false, fields);

@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.linkedin.camus.coders.MessageDecoderException;
-import io.camus.etl.avro.JsonText;
-import io.camus.etl.avro.ValueRecord;
 import io.camus.etl.registry.RegisteredSchema;
 import io.camus.etl.text.Utf8;
+import io.camus.formats.schema.SchemaMarks;
+import io.camus.formats.schema.ValueRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashSet;
@@ -131,7 +131,7 @@ public final class JsonToAvro {
                 write(item, schema.getElementType(), place);
             }
             out.writeArrayEnd();
-        } else if (kind == Schema.Type.STRING && schema.getProp(JsonText.MARK) != null) {
+        } else if (kind == Schema.Type.STRING && schema.getProp(SchemaMarks.JSON_TEXT) != null) {
             writeText(value.toString(), place);
         } else if (kind != Schema.Type.NULL || !value.isNull()) {
             Object scalar = JsonScalars.convert(value, schema);
@@ -183,7 +183,7 @@ public final class JsonToAvro {
         for (Schema.Field field : schema.getFields()) {
             String own = "field '" + field.name() + "'";
             String name = nameIn(object, field);
-            if (field.getProp(JsonSchemas.OTHERS) != null) {
+            if (field.getProp(SchemaMarks.JSON_OTHERS) != null) {
                 ObjectNode others = json.createObjectNode().setAll((ObjectNode) object);
                 write(others.remove(taken), field.schema(), own);
                 object.fieldNames().forEachRemaining(taken::add);
@@ -204,7 +204,7 @@ public final class JsonToAvro {
     }
 
     private static String nameIn(JsonNode object, Schema.Field field) {
-        String name = Objects.requireNonNullElse(field.getProp(JsonSchemas.NAME), field.name());
+        String name = Objects.requireNonNullElse(field.getProp(SchemaMarks.JSON_NAME), field.name());
         return object.has(name)
                 ? name
                 : field.aliases().stream().filter(object::has).findFirst().orElse(name);

@@ -2,6 +2,7 @@ package io.camus.etl.legacy;
 
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.PartitionId;
@@ -138,7 +139,7 @@ public final class Executions {
         List<Path> beyond = new ArrayList<>();
         for (Map.Entry<String, TopicState> topic : topics.entrySet()) {
             collect(
-                    new Path(layout.destination(), Layout.cleaned(topic.getKey())),
+                    new Path(layout.destination(), TopicSpelling.cleaned(topic.getKey())),
                     file -> file.getModificationTime() >= started
                             && isBeyond(file.getPath().getName(), topic.getValue(), started),
                     beyond);

@@ -76,6 +76,9 @@ public record Import(Change change, List<Reposition.Move> moves, Map<PartitionId
                     jumps.add(new Jump(id, Jump.Reason.IMPORTED, old.next(), to, now));
                     positions.put(number, old.movedTo(to));
                 }
+                snapshot.log(id)
+                        .ifPresent(
+                                log -> positions.computeIfPresent(number, (unused, position) -> position.seenIn(log)));
             }
             topics.put(name, new TopicState(topic != null ? topic.id() : saved != null ? saved.id() : "", positions));
         }

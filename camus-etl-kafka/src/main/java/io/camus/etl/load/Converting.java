@@ -7,12 +7,16 @@ import io.camus.api.Converter;
 import io.camus.api.RecordCheck;
 import io.camus.api.Step;
 import io.camus.core.Causes;
+import io.camus.etl.model.PathSighting;
+import io.camus.etl.model.StepPath;
+import io.camus.etl.pipeline.PathWatch;
 import io.camus.etl.pipeline.Steps;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Passes one topic's records through its converters and record checks, and sorts their failures. */
 final class Converting {
@@ -21,14 +25,19 @@ final class Converting {
     private final List<Named<Converter>> converters;
     private final List<Named<RecordCheck>> checks;
 
-    private Converting(Steps steps, String topic) {
+    private final List<PathWatch> watches;
+
+    private Converting(Steps steps, String topic, Set<StepPath> matchedPaths) {
+        watches = steps.converters().stream()
+                .map(step -> new PathWatch(topic, step, matchedPaths))
+                .toList();
         converters = start(steps.converters(), Converter.class, topic);
         checks = start(steps.checks(), RecordCheck.class, topic);
     }
 
     /** Nothing for a topic whose records go straight to the writer. */
-    static Optional<Converting> of(Steps steps, String topic) {
-        return Optional.of(new Converting(steps, topic))
+    static Optional<Converting> of(Steps steps, String topic, Set<StepPath> matchedPaths) {
+        return Optional.of(new Converting(steps, topic, matchedPaths))
                 .filter(started -> !started.converters.isEmpty() || !started.checks.isEmpty());
     }
 
@@ -42,10 +51,12 @@ final class Converting {
     /** The records to write. One that a converter gave no time has that of the record it came from. */
     List<CamusWrapper<?>> convert(CamusWrapper<?> decoded, RawRecord source) throws Refusal {
         List<CamusWrapper<?>> records = List.of(decoded);
-        for (Named<Converter> converter : converters) {
+        for (int step = 0; step < converters.size(); step++) {
+            Named<Converter> converter = converters.get(step);
             List<CamusWrapper<?>> converted = new ArrayList<>();
             try {
                 for (CamusWrapper<?> record : records) {
+                    watches.get(step).look(record);
                     for (CamusWrapper<?> result :
                             requireNonNull(converter.step().convert(record, source), "it returned null")) {
                         if (result.getTimestamp() == CamusWrapper.NO_TIMESTAMP) {
@@ -62,6 +73,10 @@ final class Converting {
             records = converted;
         }
         return records;
+    }
+
+    List<PathSighting> sightings() {
+        return watches.stream().flatMap(watch -> watch.sightings().stream()).toList();
     }
 
     void check(CamusWrapper<?> record, RawRecord source) throws Refusal {

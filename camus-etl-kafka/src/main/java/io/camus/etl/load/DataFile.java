@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
+import io.camus.core.settings.TopicSpelling;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
-import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.spi.BufferedFile;
+import io.camus.etl.spi.ChecksummedFile;
 import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
 import java.util.Objects;
@@ -43,6 +45,7 @@ final class DataFile {
     private final long openingBytes;
     private @Nullable RecordWriter<IEtlKey, CamusWrapper> writer;
     private @Nullable Exception failure;
+    private String checksum = Checksums.NONE;
     private int records;
     private long firstOffset;
     private long endOffset;
@@ -71,7 +74,7 @@ final class DataFile {
         } catch (RuntimeException | LinkageError e) {
             throw plugins.unplaceable(e);
         }
-        this.directory = workspace.newDirectory();
+        this.directory = workspace.newDirectory(destination);
         this.firstOffset = key.getBeginOffset();
         this.writer = plugins.writer()
                 .getDataRecordWriter(
@@ -169,6 +172,7 @@ final class DataFile {
             workspace.openFiles().remove(this);
             try {
                 closing.close(plugins.context());
+                checksum = closing instanceof ChecksummedFile measured ? measured.checksum() : Checksums.NONE;
             } catch (IOException | InterruptedException | RuntimeException e) {
                 failure = e;
             }
@@ -194,14 +198,15 @@ final class DataFile {
                 path(records, endOffset).toString(),
                 extension(),
                 file.size(),
-                records));
+                records,
+                checksum.equals(Checksums.NONE) ? workspace.checksumOf(file) : checksum));
     }
 
     private Path path(int count, long end) {
         String name = plugins.partitioner()
                 .generateFileName(
                         plugins.context(),
-                        Layout.cleaned(key.getTopic()),
+                        TopicSpelling.cleaned(key.getTopic()),
                         key.getLeaderId(),
                         key.getPartition(),
                         count,

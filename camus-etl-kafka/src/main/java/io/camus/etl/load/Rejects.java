@@ -36,8 +36,9 @@ public final class Rejects implements Closeable {
 
     public void add(RawRecord record, Rejection rejection) throws IOException {
         if (writer == null) {
-            directory = workspace.newDirectory();
-            writer = new QuarantineFormat.Writer(workspace.create(new Path(directory, "quarantine")));
+            directory = workspace.newDirectory(new Path(workspace.layout().quarantine(), partition.topic()));
+            writer = new QuarantineFormat.Writer(
+                    workspace.createQuarantineFile(new Path(directory, "quarantine"), partition.topic()));
         }
         writer.append(record, rejection);
         firstOffset = Math.min(firstOffset, record.getOffset());
@@ -77,7 +78,8 @@ public final class Rejects implements Closeable {
                 path.toString(),
                 QuarantineFormat.EXTENSION,
                 file.size(),
-                count));
+                count,
+                workspace.checksumOf(file)));
     }
 
     @Override

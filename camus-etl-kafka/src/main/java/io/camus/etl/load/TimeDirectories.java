@@ -6,6 +6,7 @@ import com.linkedin.camus.etl.kafka.partitioner.BaseTimeBasedPartitioner;
 import com.linkedin.camus.etl.kafka.partitioner.DefaultPartitioner;
 import com.linkedin.camus.etl.kafka.partitioner.TemplatePartitioner;
 import io.camus.core.mapreduce.Plugins;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.PipelineSettings;
@@ -60,7 +61,8 @@ public final class TimeDirectories implements LongFunction<String> {
                 partitioner.encodePartition(context, key),
                 bucket -> SafePaths.directory(
                                 layout,
-                                partitioner.generatePartitionedPath(context, Layout.cleaned(key.getTopic()), bucket))
+                                partitioner.generatePartitionedPath(
+                                        context, TopicSpelling.cleaned(key.getTopic()), bucket))
                         .toString());
     }
 }

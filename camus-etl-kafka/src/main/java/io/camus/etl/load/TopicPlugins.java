@@ -6,11 +6,14 @@ import com.linkedin.camus.etl.RecordWriterProvider;
 import io.camus.core.Causes;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Problems;
+import io.camus.core.settings.TopicSpelling;
+import io.camus.etl.model.StepPath;
 import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.LoadCatalog;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -31,7 +34,11 @@ record TopicPlugins(
         RecordWriterProvider writer,
         TaskAttemptContext context) {
     /** @throws TopicHeldException if one of them can't be set up */
-    static TopicPlugins start(String topic, TaskAttemptContext task, Function<Configuration, Properties> properties) {
+    static TopicPlugins start(
+            String topic,
+            TaskAttemptContext task,
+            Function<Configuration, Properties> properties,
+            Set<StepPath> matchedPaths) {
         try {
             Configuration conf = LoadCatalog.CATALOG.forTopic(task.getConfiguration(), topic);
             TaskAttemptContext context =
@@ -46,7 +53,7 @@ record TopicPlugins(
             partitioner.setConf(conf);
             return new TopicPlugins(
                     new Decoding(decoder),
-                    classes.steps().flatMap(steps -> Converting.of(steps, topic)),
+                    classes.steps().flatMap(steps -> Converting.of(steps, topic, matchedPaths)),
                     partitioner,
                     Plugins.create(classes.writer(), TaskAttemptContext.class, context),
                     context);
@@ -58,7 +65,8 @@ record TopicPlugins(
     /** Where the partitioner puts a bucket. What this throws is for {@link #unplaceable}. */
     Path directoryOf(Layout layout, String topic, String bucket) {
         return SafePaths.directory(
-                layout.forTopic(topic), partitioner.generatePartitionedPath(context, Layout.cleaned(topic), bucket));
+                layout.forTopic(topic),
+                partitioner.generatePartitionedPath(context, TopicSpelling.cleaned(topic), bucket));
     }
 
     /** The refusal for a failure of the partitioner, unless that is an outage, which holds the topic. */

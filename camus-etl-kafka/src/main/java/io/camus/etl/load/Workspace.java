@@ -2,12 +2,16 @@ package io.camus.etl.load;
 
 import com.linkedin.camus.etl.kafka.common.EtlKey;
 import io.camus.core.mapreduce.Plugins;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Scratch;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
+import io.camus.etl.model.PathSighting;
 import io.camus.etl.model.StagedFile;
+import io.camus.etl.model.StepPath;
+import io.camus.etl.quarantine.PrivateQuarantines;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
 import io.camus.etl.settings.ReportSettings;
@@ -23,6 +27,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** What the ranges of one task attempt share: its directory, its plugins, and its allowance of open files. */
@@ -31,12 +36,15 @@ public final class Workspace implements Closeable {
     private final Path directory;
     private final Layout layout;
     private final Storage storage;
+    private final PrivateQuarantines privateQuarantines;
     private final long oldestTime;
     private final int rejectionsShown;
     private final OpenFiles openFiles;
     private final Scratch scratch = new Scratch();
     private final Map<String, TopicPlugins> plugins = new HashMap<>();
     private final IdentityHashMap<Configuration, Properties> properties = new IdentityHashMap<>();
+    private final Set<StepPath> matchedPaths;
+    private final Map<Path, Path> stagedLike = new HashMap<>();
     private int directories;
 
     /**
@@ -44,10 +52,14 @@ public final class Workspace implements Closeable {
      *
      * @param directory where this attempt alone writes
      * @param oldestTime the event time, in epoch milliseconds, before which records are dropped
+     * @param matchedPaths the paths of converters that have matched before, and so need no watching
      */
-    public Workspace(TaskAttemptContext context, Path directory, Layout layout, long oldestTime) {
+    public Workspace(
+            TaskAttemptContext context, Path directory, Layout layout, long oldestTime, Set<StepPath> matchedPaths) {
         Configuration conf = context.getConfiguration();
         this.context = context;
+        this.matchedPaths = matchedPaths;
+        this.privateQuarantines = new PrivateQuarantines(new SchemeStorage(conf), layout, conf);
         this.directory = directory;
         this.layout = layout.forData(conf);
         this.storage = new SchemeStorage(conf);
@@ -59,7 +71,7 @@ public final class Workspace implements Closeable {
     /** Begins a range. Throws {@link TopicHeldException} if the topic's plugins can't be set up. */
     public RangeLoader newLoader(PartitionId partition, int leader) {
         TopicPlugins topic = plugins.computeIfAbsent(
-                partition.topic(), name -> TopicPlugins.start(name, context, this::propertiesOf));
+                partition.topic(), name -> TopicPlugins.start(name, context, this::propertiesOf, matchedPaths));
         EtlKey key = new EtlKey(partition.topic(), Integer.toString(leader), partition.partition());
         return new RangeLoader(
                 topic,
@@ -75,6 +87,14 @@ public final class Workspace implements Closeable {
                 properties.computeIfAbsent(conf, Plugins::properties).clone();
     }
 
+    /** What became of the converters' paths that had never matched. */
+    public List<PathSighting> sightings() {
+        return plugins.values().stream()
+                .flatMap(topic -> topic.converting().stream())
+                .flatMap(converting -> converting.sightings().stream())
+                .toList();
+    }
+
     public Rejects newRejects(PartitionId partition) {
         return new Rejects(this, partition, rejectionsShown);
     }
@@ -86,6 +106,7 @@ public final class Workspace implements Closeable {
         }
         Set<Path> paths = new LinkedHashSet<>();
         files.forEach(file -> paths.addAll(List.of(new Path(file.staged()), new Path(file.staged()).getParent())));
+        paths.addAll(stagedLike.values());
         paths.addAll(List.of(directory, directory.getParent()));
         new Parallel(8).map(paths, path -> {
             storage.sync(path);
@@ -93,17 +114,41 @@ public final class Workspace implements Closeable {
         });
     }
 
-    /** A new, empty directory for one file. */
-    Path newDirectory() throws IOException {
-        Path fresh = new Path(directory, Integer.toString(directories++));
+    /** A new, empty directory for one file, which gets the group and the ACL that it would get in {@code destination}. */
+    Path newDirectory(Path destination) throws IOException {
+        Path parent = stagedLike.get(destination);
+        if (parent == null) {
+            parent = new Path(directory, Integer.toString(directories++));
+            storage.createDirectoryLike(parent, destination);
+            stagedLike.put(destination, parent);
+        }
+        Path fresh = new Path(parent, Integer.toString(directories++));
         if (!fresh.getFileSystem(context.getConfiguration()).mkdirs(fresh)) {
             throw new IOException("Can't create " + fresh);
         }
         return fresh;
     }
 
-    OutputStream create(Path file) throws IOException {
-        return file.getFileSystem(context.getConfiguration()).create(file, false);
+    OutputStream createQuarantineFile(Path file, String topic) throws IOException {
+        boolean isPrivate = privateQuarantines.includes(topic);
+        if (isPrivate) {
+            // Whoever opened the file while it was still empty could otherwise go on reading it.
+            privateQuarantines.protect(file.getParent());
+        }
+        OutputStream out = file.getFileSystem(context.getConfiguration()).create(file, false);
+        try {
+            if (isPrivate) {
+                privateQuarantines.protect(file);
+            }
+        } catch (IOException e) {
+            IOUtils.closeStream(out);
+            throw e;
+        }
+        return out;
+    }
+
+    String checksumOf(Storage.Entry file) throws IOException {
+        return Checksums.of(storage, file.path());
     }
 
     /** The one file that a writer left in its directory. */

@@ -19,6 +19,7 @@ import java.util.SortedMap;
  * @param complete how far each topic is complete
  * @param gaps the latest jumps of this and all earlier commits
  * @param staging the names of the staging directories that its files are published from
+ * @param matchedPaths the converters' paths that have matched a field in this or an earlier commit
  */
 public record Commit(
         long number,
@@ -33,7 +34,8 @@ public record Commit(
         SortedMap<String, TopicState> topics,
         SortedMap<String, Completeness> complete,
         List<Jump> gaps,
-        List<String> staging)
+        List<String> staging,
+        List<StepPath> matchedPaths)
         implements Numbered {
     /** The state before the first commit. It is never stored. */
     public static final Commit ORIGIN = new Commit(
@@ -48,6 +50,7 @@ public record Commit(
             "",
             Collections.emptySortedMap(),
             Collections.emptySortedMap(),
+            List.of(),
             List.of(),
             List.of());
 

@@ -4,7 +4,7 @@ package io.camus.etl.model;
  * How far a partition is loaded.
  *
  * @param next the next offset to read
- * @param epoch the leader epoch of the offset before it, by which a truncated log is noticed
+ * @param epoch the leader epoch of the offset before it, or a later one in which the log had that offset; by it a truncated log is noticed
  * @param recordBytes the mean size of the records last read
  * @param pulledAt when the partition last advanced, in epoch milliseconds
  */
@@ -14,6 +14,13 @@ public record Position(long next, int epoch, long recordBytes, long pulledAt) {
 
     public static Position at(long next) {
         return new Position(next, UNKNOWN_EPOCH, GUESSED_RECORD_BYTES, 0);
+    }
+
+    /** The same position, with the epoch that its log now has if it has none. Truncation from now on is then noticed. */
+    public Position seenIn(Snapshot.Log log) {
+        return epoch < 0 && next > log.start() && next <= log.end()
+                ? new Position(next, log.epoch(), recordBytes, pulledAt)
+                : this;
     }
 
     public Position movedTo(long offset) {

@@ -6,6 +6,7 @@ package io.camus.etl.model;
  * @param firstOffset the offset of its first record
  * @param endOffset the offset of its last record, plus one
  * @param extension the end of {@code path} that must stay last if the name has to change
+ * @param checksum empty for a marker, for a file that is only moved aside, and for one that version 1.0 committed
  */
 public record StagedFile(
         Kind kind,
@@ -16,7 +17,8 @@ public record StagedFile(
         String path,
         String extension,
         long size,
-        long records) {
+        long records,
+        String checksum) {
     /** What a file holds. */
     public enum Kind {
         DATA,
@@ -28,13 +30,14 @@ public record StagedFile(
     }
 
     public static StagedFile marker(String topic, String path) {
-        return new StagedFile(Kind.MARKER, new PartitionId(topic, 0), 0, 0, path, path, "", 0, 0);
+        return new StagedFile(Kind.MARKER, new PartitionId(topic, 0), 0, 0, path, path, "", 0, 0, "");
     }
 
     /** The same file under a name with {@code suffix} before its extension. */
     public StagedFile renamed(String suffix) {
         String renamed = path.substring(0, path.length() - extension.length()) + suffix + extension;
-        return new StagedFile(kind, partition, firstOffset, endOffset, staged, renamed, extension, size, records);
+        return new StagedFile(
+                kind, partition, firstOffset, endOffset, staged, renamed, extension, size, records, checksum);
     }
 
     /** The directory that it is published into. */

@@ -1,5 +1,6 @@
 package io.camus.etl.monitor;
 
+import io.camus.etl.model.MarkerHold;
 import io.camus.etl.report.RunReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,11 +61,16 @@ record Metric(Optional<String> topic, String name, String help, double value) {
                             "complete_through_timestamp_seconds",
                             "The time before which every period is complete.",
                             topic.completeThrough() / 1000),
+                    ofTopic(
+                            topic,
+                            "markers_held",
+                            "1 while the quarantine or an open transaction keeps further periods from being complete.",
+                            topic.markersHeldBy() == MarkerHold.NONE ? 0 : 1),
                     ofTopic(topic, "lag_offsets", "Offsets that the last run left to load.", topic.lag()),
                     ofTopic(
                             topic,
                             "partitions_behind",
-                            "Partitions whose offset is in the oldest quarter of the log.",
+                            "Partitions whose waiting records are in danger from retention.",
                             behind.getOrDefault(topic.topic(), 0))));
         }
         return metrics;

@@ -6,11 +6,11 @@ import io.camus.core.ExitCode;
 import io.camus.core.cli.Console;
 import io.camus.core.settings.Setting;
 import io.camus.etl.commit.Transaction;
-import io.camus.etl.model.Snapshot;
 import io.camus.etl.report.Findings;
 import io.camus.etl.report.RunReport;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.MonitorSettings;
+import io.camus.etl.status.Backlog;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Watches one run, and then sends what is configured. Nothing that goes wrong in sending changes the run's result. */
@@ -50,9 +51,25 @@ public final class Monitor {
     }
 
     /** The run calls this as soon as it has committed: no later run meets the same gaps, even if this one fails. */
-    public void committed(Transaction.Result result, Snapshot snapshot) {
+    public void committed(Transaction.Result result) {
         gaps = Findings.gaps(result.details().jumps());
-        behind = Behind.after(result.commit(), snapshot);
+    }
+
+    /** Whether metrics or alerts go anywhere. */
+    public boolean isListenedTo() {
+        return MonitorSettings.STATSD.from(conf)
+                || !MonitorSettings.MAIL_TO.from(conf).isEmpty()
+                || Stream.of(
+                                MonitorSettings.PROMETHEUS_FILE,
+                                MonitorSettings.WEBHOOK,
+                                MonitorSettings.SLACK,
+                                MonitorSettings.DINGTALK)
+                        .anyMatch(setting -> setting.from(conf).isPresent());
+    }
+
+    /** Notes what the run has left in Kafka. */
+    public void left(Backlog backlog) {
+        behind = Behind.in(backlog, clock.millis());
     }
 
     /** Prints a warning, and keeps it for the digest. */

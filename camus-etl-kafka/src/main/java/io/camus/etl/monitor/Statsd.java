@@ -2,7 +2,7 @@ package io.camus.etl.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.camus.etl.settings.Layout;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.etl.settings.MonitorSettings;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.statsd.StatsdConfig;
@@ -28,7 +28,9 @@ public final class Statsd {
     static void send(Configuration conf, List<Metric> metrics) throws IOException {
         Map<String, Number> gauges = new LinkedHashMap<>();
         metrics.forEach(metric -> gauges.put(
-                metric.topic().map(topic -> "topic." + Layout.cleaned(topic)).orElse("run") + "." + metric.name(),
+                metric.topic()
+                                .map(topic -> "topic." + TopicSpelling.cleaned(topic))
+                                .orElse("run") + "." + metric.name(),
                 metric.value()));
         send(conf, gauges);
     }

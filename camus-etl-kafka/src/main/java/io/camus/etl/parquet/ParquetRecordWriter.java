@@ -8,6 +8,7 @@ import io.camus.core.parquet.ParquetOutput;
 import io.camus.etl.avro.AvroFileWriter;
 import io.camus.etl.avro.Datums;
 import io.camus.etl.spi.BufferedFile;
+import io.camus.etl.spi.ChecksummedFile;
 import io.camus.etl.spi.RejectedRecordException;
 import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
@@ -18,7 +19,8 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** Writes records of one schema to one Parquet file. A record that no plugin has seen is never built. */
 @SuppressWarnings("rawtypes") // Camus's signature.
-public final class ParquetRecordWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile, BufferedFile {
+public final class ParquetRecordWriter extends RecordWriter<IEtlKey, CamusWrapper>
+        implements SizedFile, BufferedFile, ChecksummedFile {
     private final ParquetOutput file;
     private final Columns columns;
     private final Datums datums;
@@ -72,6 +74,11 @@ public final class ParquetRecordWriter extends RecordWriter<IEtlKey, CamusWrappe
     @Override
     public void release() throws IOException {
         file.endRowGroup();
+    }
+
+    @Override
+    public String checksum() {
+        return file.checksum();
     }
 
     @Override

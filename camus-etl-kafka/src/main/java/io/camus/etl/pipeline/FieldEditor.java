@@ -9,7 +9,7 @@ import io.camus.core.settings.Type;
 import io.camus.etl.fields.AvroEdit;
 import io.camus.etl.fields.Edit;
 import io.camus.etl.fields.JsonText;
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
@@ -21,15 +21,16 @@ import javax.crypto.spec.SecretKeySpec;
 import org.apache.avro.generic.IndexedRecord;
 
 /** Keeps, drops or hashes fields. */
-final class FieldEditor implements Converter {
+final class FieldEditor implements Converter, NamesFields {
     private static final String HMAC = "HmacSHA256";
 
+    private final List<String> paths;
     private final Edit edit;
     private final BySchema<AvroEdit> edits;
 
     private FieldEditor(Options options, Edit.Action action, UnaryOperator<String> replacement) {
-        Edit own = new Edit(
-                action, FieldPath.of(options.list("fields", "List the fields, as dotted paths.")), replacement);
+        paths = options.paths("fields");
+        Edit own = new Edit(action, FieldPath.of(paths), replacement);
         edit = own;
         edits = new BySchema<>(schema -> new AvroEdit(schema, own));
     }
@@ -52,7 +53,10 @@ final class FieldEditor implements Converter {
             UnaryOperator<byte[]> hash =
                     secret.isPresent() ? keyed(secret.get())::doFinal : MessageDigest.getInstance("SHA-256")::digest;
             return new FieldEditor(
-                    options, Edit.Action.REPLACE, text -> HexFormat.of().formatHex(hash.apply(text.getBytes(UTF_8))));
+                    options,
+                    Edit.Action.REPLACE, // Empty text, like null, says that there is no value. Its hash would pass for
+                    // one.
+                    text -> text.isEmpty() ? text : HexFormat.of().formatHex(hash.apply(text.getBytes(UTF_8))));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("This Java has no SHA-256", e);
         }
@@ -62,6 +66,11 @@ final class FieldEditor implements Converter {
         Mac mac = Mac.getInstance(HMAC);
         mac.init(new SecretKeySpec(secret.getBytes(UTF_8), HMAC));
         return mac;
+    }
+
+    @Override
+    public List<String> paths() {
+        return paths;
     }
 
     @Override

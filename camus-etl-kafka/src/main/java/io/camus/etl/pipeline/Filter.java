@@ -6,29 +6,31 @@ import io.camus.api.Converter;
 import io.camus.core.settings.Type;
 import io.camus.etl.fields.Fields;
 import io.camus.etl.fields.HeaderText;
+import io.camus.formats.field.FieldPath;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps or drops the records in which a field or a header matches a pattern. A missing value matches none. */
-final class Filter implements Converter {
+final class Filter implements Converter, NamesFields {
     private static final Type<String> NAME = Type.TEXT.map("name", text -> text);
     private static final Type<Pattern> PATTERN = Type.TEXT.map("regex", text -> Pattern.compile(text, Pattern.DOTALL));
 
-    private final boolean readsField;
+    private final @Nullable FieldPath path;
     private final String name;
     private final boolean keepsMatches;
     private final Pattern pattern;
 
     Filter(Options options) {
-        Optional<String> field = options.optional("field", NAME);
+        Optional<String> field = options.optional("field", Type.TEXT.map("path", FieldPath::typed));
         Optional<String> header = options.optional("header", NAME);
         Optional<Pattern> keep = options.optional("keep", PATTERN);
         Optional<Pattern> drop = options.optional("drop", PATTERN);
         if (field.isPresent() == header.isPresent() || keep.isPresent() == drop.isPresent()) {
             throw options.refusal("a filter needs either field or header, and either keep or drop");
         }
-        readsField = field.isPresent();
+        path = field.map(FieldPath::of).orElse(null);
         name = field.or(() -> header).orElseThrow();
         keepsMatches = keep.isPresent();
         pattern = keep.or(() -> drop).orElseThrow();
@@ -40,8 +42,13 @@ final class Filter implements Converter {
     }
 
     @Override
+    public List<String> paths() {
+        return path == null ? List.of() : List.of(name);
+    }
+
+    @Override
     public List<CamusWrapper<?>> convert(CamusWrapper<?> record, Message source) {
-        String value = readsField ? Fields.of(record).text(name) : HeaderText.of(source, name);
+        String value = path != null ? Fields.text(Fields.of(record), path) : HeaderText.of(source, name);
         boolean matches = value != null && pattern.matcher(value).matches();
         return matches == keepsMatches ? List.of(record) : List.of();
     }

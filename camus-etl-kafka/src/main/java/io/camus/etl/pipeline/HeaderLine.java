@@ -6,9 +6,8 @@ import io.camus.api.Converter;
 import io.camus.core.CamusException;
 import io.camus.core.settings.Type;
 import io.camus.etl.fields.HeaderText;
-import java.util.HexFormat;
+import io.camus.etl.text.LineEscape;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.commons.text.StringEscapeUtils;
 
 /** Makes a line of header values and the record's text, in which no value can pass for a delimiter or a line's end. */
@@ -25,7 +24,7 @@ final class HeaderLine implements Converter {
 
     private final List<List<String>> columns;
     private final char delimiter;
-    private final Pattern escaped;
+    private final LineEscape escape;
 
     HeaderLine(Options options) {
         columns =
@@ -35,9 +34,7 @@ final class HeaderLine implements Converter {
                         .map(column -> List.of(column.split("\\s*\\|\\s*")))
                         .toList();
         delimiter = options.optional("delimiter", DELIMITER).orElse('\u0001');
-        String code = HexFormat.of().toHexDigits(delimiter);
-        // A backslash stays as it is unless it would read as one of these escapes, so that JSON comes through whole.
-        escaped = Pattern.compile("[\\x{" + code + "}\r\n]|\\\\(?=u(" + code + "|000a|000d|005c))");
+        escape = LineEscape.of(delimiter + "\r\n");
     }
 
     @Override
@@ -53,14 +50,9 @@ final class HeaderLine implements Converter {
                     .filter(found -> found != null && !found.isEmpty())
                     .findFirst()
                     .orElse("");
-            line.append(escape(value)).append(delimiter);
+            line.append(escape.apply(value)).append(delimiter);
         }
-        return List.of(CamusWrapper.derive(record, line.append(escape(text)).toString()));
-    }
-
-    private String escape(CharSequence value) {
-        return escaped.matcher(value)
-                .replaceAll(match ->
-                        "\\\\u" + HexFormat.of().toHexDigits(match.group().charAt(0)));
+        return List.of(CamusWrapper.derive(
+                record, line.append(escape.apply(text.toString())).toString()));
     }
 }

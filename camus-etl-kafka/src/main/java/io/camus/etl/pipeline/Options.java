@@ -4,6 +4,7 @@ import io.camus.core.CamusException;
 import io.camus.core.settings.SecretSource;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.Type;
+import io.camus.formats.field.FieldPath;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -42,6 +43,21 @@ final class Options {
                     return items;
                 }),
                 meaning);
+    }
+
+    /** At least one dotted path. */
+    List<String> paths(String name) {
+        List<String> unused = list(name, "List the fields, as dotted paths.");
+        return optionalPaths(name);
+    }
+
+    List<String> optionalPaths(String name) {
+        return optional(
+                        name,
+                        Type.LIST.map(
+                                "list",
+                                items -> items.stream().map(FieldPath::typed).toList()))
+                .orElse(List.of());
     }
 
     CamusException refusal(String advice) {

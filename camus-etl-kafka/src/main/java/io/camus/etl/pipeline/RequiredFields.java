@@ -4,23 +4,26 @@ import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.Message;
 import io.camus.api.RecordCheck;
 import io.camus.etl.fields.Fields;
-import java.util.List;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.field.FieldValue;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** Fails a record in which one of some fields is null or missing. */
 final class RequiredFields implements RecordCheck {
-    private final List<String> paths;
+    private final Map<String, FieldPath> paths = new LinkedHashMap<>();
 
     RequiredFields(Options options) {
-        paths = options.list("fields", "List the fields, as dotted paths.");
+        options.paths("fields").forEach(path -> paths.put(path, FieldPath.of(path)));
     }
 
     @Override
     public Optional<String> check(CamusWrapper<?> record, Message source) {
-        Fields fields = Fields.of(record);
-        return paths.stream()
-                .filter(path -> fields.text(path) == null)
+        FieldValue fields = Fields.of(record);
+        return paths.entrySet().stream()
+                .filter(path -> fields.find(path.getValue()) == null)
                 .findFirst()
-                .map(path -> "the field " + path + " is null or missing");
+                .map(path -> "the field " + path.getKey() + " is null or missing");
     }
 }

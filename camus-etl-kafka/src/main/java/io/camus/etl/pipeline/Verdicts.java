@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -35,6 +36,10 @@ public record Verdicts(List<Hold> held, List<String> attention) {
             }
         });
         return verdicts;
+    }
+
+    public Verdicts holding(List<Hold> more) {
+        return new Verdicts(Stream.concat(held.stream(), more.stream()).toList(), attention);
     }
 
     /** The held topics whose logs were truncated. A hold undoes the jump too, so their positions say nothing of those logs. */

@@ -2,7 +2,7 @@ package io.camus.etl.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.camus.core.CamusException;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
@@ -23,7 +23,6 @@ import org.apache.hadoop.fs.Path;
 
 /** Keeps topics out of directories that hold something else: another topic's files, or files the ledger never saw. */
 final class Destinations {
-    private static final String WAY_OUT = "choose where to go on with the offsets command";
 
     private final Storage storage;
     private final Layout layout;
@@ -35,7 +34,8 @@ final class Destinations {
         this.layout = layout;
     }
 
-    List<Hold> check(Commit last, Set<String> topics) throws IOException {
+    List<Hold> check(Commit last, Set<String> topics, String clusterId) throws IOException {
+        EarlierLoads earlier = new EarlierLoads(storage, layout, conf);
         Map<Path, List<String>> byDirectory = topics.stream().collect(Collectors.groupingBy(this::directoryOf));
         List<Hold> holds = new ArrayList<>();
         for (String topic : topics) {
@@ -58,20 +58,21 @@ final class Destinations {
                     loaded = findLoaded(templated.get(), Pattern.compile(ownFiles(topic)));
                 }
                 // It may have been loaded before it got a root of its own.
-                Path common = new Path(layout.destination(), Layout.cleaned(topic));
+                Path common = new Path(layout.destination(), TopicSpelling.cleaned(topic));
                 if (loaded.isEmpty() && !byDirectory.containsKey(common)) {
                     loaded = findLoaded(topic, common);
                 }
+                if (loaded.isEmpty()) {
+                    loaded = earlier.findByNotes(topic, clusterId);
+                }
                 loaded.ifPresent(file -> {
                     if (last.number() == 0) {
-                        throw CamusException.failed(
-                                "There is no ledger in %s, but topic %s has been loaded before: %s exists. Loading it from the start would repeat records, so nothing was loaded. Point %s at the job's history, or %s."
-                                        .formatted(layout.ledger(), topic, file, JobSettings.HISTORY.key(), WAY_OUT));
+                        throw earlier.refusal(topic, file);
                     }
                     holds.add(Hold.ofTopic(
                             topic,
                             "the ledger does not know it, but it has been loaded before: %s exists. To repeat no records, %s"
-                                    .formatted(file, WAY_OUT)));
+                                    .formatted(file, EarlierLoads.WAY_OUT)));
                 });
             }
         }
@@ -79,11 +80,11 @@ final class Destinations {
     }
 
     private Path directoryOf(String topic) {
-        return new Path(layout.rootOf(topic), Layout.cleaned(topic));
+        return new Path(layout.rootOf(topic), TopicSpelling.cleaned(topic));
     }
 
     private static String ownFiles(String topic) {
-        return Pattern.quote(Layout.cleaned(topic)) + "(\\.-?\\d+){5}.*";
+        return Pattern.quote(TopicSpelling.cleaned(topic)) + "(\\.-?\\d+){5}.*";
     }
 
     private Optional<Path> findLoaded(String topic, Path directory) throws IOException {

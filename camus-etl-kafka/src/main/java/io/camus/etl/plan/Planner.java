@@ -112,6 +112,7 @@ public record Planner(OnMovedLog onMovedLog, Predicate<String> skipped, long now
                 plan.jumps().add(new Jump(id, Jump.Reason.SKIPPED_TO_END, position.next(), log.stableEnd(), now));
                 position = position.movedTo(log.stableEnd());
             }
+            position = position.seenIn(log);
             positions.put(partition, position);
             if (position.next() < log.stableEnd()) {
                 plan.ranges().add(new Range(id, position, log.stableEnd(), log.leader(), 0));

@@ -52,7 +52,7 @@ public record Setup(Snapshot snapshot, Plan plan, List<Wait> waits) {
                 .collect(Collectors.toSet());
         snapshot = snapshot.holding(waiting);
         snapshot = snapshot.holding(new Destinations(storage, layout, conf)
-                .check(last, snapshot.topics().keySet()));
+                .check(last, snapshot.topics().keySet(), snapshot.clusterId()));
         Divergence divergence = Divergence.find(Planner.suspects(last, snapshot), conf);
         snapshot = snapshot.holding(divergence.unchecked());
         return new Setup(
@@ -84,13 +84,6 @@ public record Setup(Snapshot snapshot, Plan plan, List<Wait> waits) {
                 .filter(range -> !left.contains(range.partition()))
                 .toList();
         return new Setup(snapshot, new Plan(plan.clusterId(), plan.topics(), plan.jumps(), due, plan.holds()), found);
-    }
-
-    /** The snapshot without the partitions that wait, which are behind on purpose. */
-    public Snapshot due() {
-        return snapshot.holding(waits.stream()
-                .map(wait -> Hold.of(wait.partition(), "it waits for more data"))
-                .toList());
     }
 
     public static boolean isAnotherCluster(Commit last, Snapshot snapshot) {

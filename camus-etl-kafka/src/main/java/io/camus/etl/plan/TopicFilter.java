@@ -1,5 +1,6 @@
 package io.camus.etl.plan;
 
+import io.camus.core.settings.TopicSpelling;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -20,7 +21,10 @@ public record TopicFilter(List<Pattern> whitelist, List<Pattern> blacklist, Opti
         boolean wanted = mustBeNamed
                 ? whitelist.stream().anyMatch(pattern -> pattern.pattern().equals(topic))
                 : whitelist.isEmpty() || matches(whitelist, topic);
-        return wanted && !matches(blacklist, topic);
+        // A user may well copy the name of a topic to leave out from its directory.
+        return wanted
+                && !matches(blacklist, topic)
+                && blacklist.stream().noneMatch(pattern -> pattern.pattern().equals(TopicSpelling.cleaned(topic)));
     }
 
     private static boolean matches(List<Pattern> patterns, String topic) {

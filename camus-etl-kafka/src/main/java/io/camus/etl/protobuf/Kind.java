@@ -44,6 +44,11 @@ enum Kind {
         };
     }
 
+    /** Whether a field holds a timestamp, or a list or a map of them. */
+    static boolean holdsTimestamps(FieldDescriptor field) {
+        return of(field.isMapField() ? field.getMessageType().findFieldByNumber(2) : field) == TIMESTAMP;
+    }
+
     /** A message's fields in the order of its Avro record. */
     static List<FieldDescriptor> fields(Descriptor type) {
         return type.getFields().stream()

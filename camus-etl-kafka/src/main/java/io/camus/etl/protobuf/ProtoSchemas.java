@@ -2,10 +2,14 @@ package io.camus.etl.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import io.camus.etl.avro.JsonText;
+import io.camus.formats.schema.SchemaMarks;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
@@ -20,9 +24,33 @@ public final class ProtoSchemas {
         if (record == null) {
             record = Schema.createRecord(type.getFullName(), null, null, false);
             records.put(type, record);
-            record.setFields(Kind.fields(type).stream().map(this::field).toList());
+            Set<String> names = type.getFields().stream()
+                    .map(FieldDescriptor::getName)
+                    .collect(Collectors.toCollection(HashSet::new));
+            record.setFields(Stream.concat(
+                            Kind.fields(type).stream().map(this::field),
+                            Kind.fields(type).stream()
+                                    .filter(Kind::holdsTimestamps)
+                                    .map(field -> nanosOf(field, names)))
+                    .toList());
         }
         return record;
+    }
+
+    /** A long can't count the nanoseconds of a timestamp's years, so its last three digits get a field of their own. */
+    private static Schema.Field nanosOf(FieldDescriptor timestamp, Set<String> taken) {
+        String name = timestamp.getName() + "_nanos";
+        while (!taken.add(name)) {
+            name += "_";
+        }
+        Schema digits = Schema.create(Schema.Type.INT);
+        Schema.Field field = timestamp.isMapField()
+                ? new Schema.Field(name, Schema.createMap(digits), null, Map.of())
+                : timestamp.isRepeated()
+                        ? new Schema.Field(name, Schema.createArray(digits), null, List.of())
+                        : new Schema.Field(name, digits, null, 0);
+        field.addProp(SchemaMarks.NANOS_OF, timestamp.getName());
+        return field;
     }
 
     private Schema.Field field(FieldDescriptor field) {
@@ -60,7 +88,7 @@ public final class ProtoSchemas {
             case FLOAT -> Schema.create(Schema.Type.FLOAT);
             case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
             case STRING, ENUM -> Schema.create(Schema.Type.STRING);
-            case JSON -> JsonText.schema();
+            case JSON -> SchemaMarks.jsonText();
             case BYTES -> Schema.create(Schema.Type.BYTES);
             case TIMESTAMP -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
             case WRAPPER -> value(field.getMessageType().findFieldByNumber(1));

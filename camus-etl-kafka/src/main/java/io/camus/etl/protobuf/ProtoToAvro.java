@@ -45,37 +45,53 @@ public final class ProtoToAvro {
         return datum.toByteArray();
     }
 
+    private interface Writing {
+        void write(FieldDescriptor field, Object value) throws IOException;
+    }
+
     private void writeRecord(Message message) throws IOException {
-        for (FieldDescriptor field : Kind.fields(whole(message).getDescriptorForType())) {
-            Object value = message.getField(field);
-            if (field.isMapField()) {
-                writeMap(field.getMessageType().findFieldByNumber(2), entries(value));
-            } else if (value instanceof List<?> items) {
-                out.writeArrayStart();
-                out.setItemCount(items.size());
-                for (Object item : items) {
-                    write(field, item);
-                }
-                out.writeArrayEnd();
-            } else if (!field.hasPresence()) {
-                write(field, value);
+        List<FieldDescriptor> fields = Kind.fields(whole(message).getDescriptorForType());
+        for (FieldDescriptor field : fields) {
+            if (!field.hasPresence()) {
+                writeAll(field, message.getField(field), this::write);
             } else if (message.hasField(field)) {
                 out.writeIndex(1);
-                write(field, value);
+                write(field, message.getField(field));
             } else {
                 out.writeIndex(0);
             }
         }
+        for (FieldDescriptor field : fields) {
+            if (Kind.holdsTimestamps(field)) {
+                writeAll(
+                        field,
+                        message.getField(field),
+                        (unused, timestamp) -> out.writeInt((Integer) get(timestamp, 2) % 1_000));
+            }
+        }
     }
 
-    private void writeMap(FieldDescriptor values, Map<String, Object> entries) throws IOException {
-        out.writeMapStart();
-        out.setItemCount(entries.size());
-        for (Map.Entry<String, Object> entry : entries.entrySet()) {
-            out.writeString(entry.getKey());
-            write(values, entry.getValue());
+    /** Writes a field's one value, its list or its map. */
+    private void writeAll(FieldDescriptor field, Object value, Writing each) throws IOException {
+        if (field.isMapField()) {
+            Map<String, Object> entries = entries(value);
+            out.writeMapStart();
+            out.setItemCount(entries.size());
+            for (Map.Entry<String, Object> entry : entries.entrySet()) {
+                out.writeString(entry.getKey());
+                each.write(field.getMessageType().findFieldByNumber(2), entry.getValue());
+            }
+            out.writeMapEnd();
+        } else if (value instanceof List<?> items) {
+            out.writeArrayStart();
+            out.setItemCount(items.size());
+            for (Object item : items) {
+                each.write(field, item);
+            }
+            out.writeArrayEnd();
+        } else {
+            each.write(field, value);
         }
-        out.writeMapEnd();
     }
 
     private void write(FieldDescriptor field, Object value) throws IOException {

@@ -2,6 +2,7 @@ package io.camus.etl.pull;
 
 import io.camus.core.ledger.StoredJson;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.StepPath;
 import io.camus.etl.settings.Layout;
 import java.util.List;
 import java.util.Map;
@@ -16,17 +17,19 @@ import org.apache.hadoop.fs.Path;
 record Assignment(
         List<Range> ranges,
         long oldestTime,
+        List<StepPath> matchedPaths,
         String destination,
         String quarantine,
         String base,
         String history,
         Map<String, String> roots) {
-    static final StoredJson<Assignment> FORMAT = new StoredJson<>(Assignment.class, 1);
+    static final StoredJson<Assignment> FORMAT = new StoredJson<>(Assignment.class);
 
-    Assignment(List<Range> ranges, long oldestTime, Layout layout) {
+    Assignment(List<Range> ranges, long oldestTime, List<StepPath> matchedPaths, Layout layout) {
         this(
                 ranges,
                 oldestTime,
+                matchedPaths,
                 layout.destination().toString(),
                 layout.quarantine().toString(),
                 layout.base().toString(),

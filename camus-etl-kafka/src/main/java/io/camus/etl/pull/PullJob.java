@@ -5,8 +5,10 @@ import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.TaskFiles;
 import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.storage.SchemeStorage;
+import io.camus.etl.model.PathSighting;
 import io.camus.etl.model.Pulled;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.StepPath;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.Layout;
@@ -29,6 +31,7 @@ public final class PullJob {
     private final Configuration conf;
     private final Layout layout;
     private final Console console;
+    private final List<PathSighting> sightings = new ArrayList<>();
     private @Nullable Job submitted;
 
     public PullJob(JobRunner runner, Configuration conf, Layout layout, Console console) {
@@ -39,14 +42,18 @@ public final class PullJob {
     }
 
     /** Runs one map task for each list of ranges. Every range of a task that failed comes back empty, with the reason. */
-    public List<Pulled> run(List<List<Range>> tasks, Path staging, Instant now) throws IOException {
+    public List<Pulled> run(List<List<Range>> tasks, Path staging, List<StepPath> matchedPaths, Instant now)
+            throws IOException {
         TaskFiles files = new TaskFiles(new SchemeStorage(conf), staging);
         long oldestTime = KafkaSettings.MAX_HISTORICAL_DAYS
                 .from(conf)
                 .map(age -> now.minus(age).toEpochMilli())
                 .orElse(0L);
         for (int task = 0; task < tasks.size(); task++) {
-            files.put(Assignment.name(task), Assignment.FORMAT, new Assignment(tasks.get(task), oldestTime, layout));
+            files.put(
+                    Assignment.name(task),
+                    Assignment.FORMAT,
+                    new Assignment(tasks.get(task), oldestTime, matchedPaths, layout));
         }
         submitted = newJob(files, tasks);
         List<String> diagnostics = runner.run(submitted, console);
@@ -56,6 +63,7 @@ public final class PullJob {
             Optional<Manifest> manifest = files.get(Manifest.name(task), Manifest.FORMAT);
             if (manifest.isPresent()) {
                 pulled.addAll(manifest.get().ranges());
+                sightings.addAll(manifest.get().sightings());
                 continue;
             }
             Optional<String> failure = files.failure(Integer.toString(task));
@@ -68,6 +76,11 @@ public final class PullJob {
             diagnostics.stream().limit(3).forEach(diagnostic -> console.error("Hadoop reports: " + diagnostic));
         }
         return pulled;
+    }
+
+    /** What the tasks saw of the converters' paths. */
+    public List<PathSighting> sightings() {
+        return List.copyOf(sightings);
     }
 
     /** The job, once it has been run. */

@@ -1,5 +1,6 @@
 package io.camus.etl.pull;
 
+import io.camus.core.mapreduce.PluginJars;
 import io.camus.core.mapreduce.TaskFiles;
 import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.mapreduce.XmlSafe;
@@ -7,8 +8,10 @@ import io.camus.core.security.JobSecrets;
 import io.camus.etl.load.Workspace;
 import io.camus.etl.model.Counts;
 import io.camus.etl.model.Pulled;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.FloatWritable;
@@ -44,7 +47,13 @@ public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWr
 
     private static Manifest pull(Assignment assignment, Path directory, Context context)
             throws IOException, InterruptedException {
-        try (Workspace workspace = new Workspace(context, directory, assignment.layout(), assignment.oldestTime());
+        try (Closeable plugins = PluginJars.isolateTask(context.getConfiguration());
+                Workspace workspace = new Workspace(
+                        context,
+                        directory,
+                        assignment.layout(),
+                        assignment.oldestTime(),
+                        Set.copyOf(assignment.matchedPaths()));
                 Puller puller =
                         new Puller(assignment.ranges(), workspace, context.getConfiguration(), System::nanoTime)) {
             while (puller.step()) {
@@ -59,7 +68,7 @@ public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWr
             context.getCounter("total", "event-count").increment(counts.read());
             context.getCounter("total", "data-read").increment(counts.bytes());
             context.getCounter("total", "skip-old").increment(counts.tooOld());
-            return new Manifest(pulled);
+            return new Manifest(pulled, workspace.sightings());
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.camus.etl.quarantine;
 
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
@@ -31,22 +32,29 @@ public record QuarantineFile(
             throws IOException {
         List<QuarantineFile> files = new ArrayList<>();
         for (Storage.Entry topic : storage.list(quarantine)) {
-            for (Storage.Entry file : topic.isDirectory() && topics.test(topic.name())
-                    ? storage.list(topic.path())
-                    : List.<Storage.Entry>of()) {
-                Matcher name = NAME.matcher(file.name());
-                if (name.matches()) {
-                    files.add(new QuarantineFile(
-                            new PartitionId(topic.name(), Integer.parseInt(name.group(1))),
-                            Long.parseLong(name.group(2)),
-                            Long.parseLong(name.group(3)),
-                            Long.parseLong(name.group(4)),
-                            file.path(),
-                            file.size()));
-                }
+            if (topic.isDirectory() && topics.test(topic.name())) {
+                files.addAll(listIn(storage, topic.path()));
             }
         }
         files.sort(Comparator.comparing(QuarantineFile::partition).thenComparingLong(QuarantineFile::firstOffset));
+        return files;
+    }
+
+    /** Those in one topic's directory, in no order. */
+    public static List<QuarantineFile> listIn(Storage storage, Path topic) throws IOException {
+        List<QuarantineFile> files = new ArrayList<>();
+        for (Storage.Entry file : storage.list(topic)) {
+            Matcher name = NAME.matcher(file.name());
+            if (name.matches()) {
+                files.add(new QuarantineFile(
+                        new PartitionId(topic.getName(), Integer.parseInt(name.group(1))),
+                        Long.parseLong(name.group(2)),
+                        Long.parseLong(name.group(3)),
+                        Long.parseLong(name.group(4)),
+                        file.path(),
+                        file.size()));
+            }
+        }
         return files;
     }
 
@@ -70,6 +78,7 @@ public record QuarantineFile(
                 target.toString(),
                 QuarantineFormat.EXTENSION,
                 size,
-                records);
+                records,
+                Checksums.NONE);
     }
 }

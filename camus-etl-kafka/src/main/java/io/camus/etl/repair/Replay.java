@@ -14,6 +14,7 @@ import io.camus.etl.model.Details;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
+import io.camus.etl.pipeline.PathVerdict;
 import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
@@ -78,15 +79,31 @@ public final class Replay {
                 holds.put(topic, Hold.ofTopic(topic, Causes.describe(e)));
             }
         }
+        PathVerdict paths = PathVerdict.of(workspace.sightings());
+        paths.held().forEach(this::withdraw);
         workspace.sync(details.files().stream()
                 .filter(file -> file.kind() != StagedFile.Kind.RETIRED)
                 .toList());
         return new Change(
-                Commit.Kind.REPLAY,
-                base.clusterId(),
-                base.topics(),
-                new Details(
-                        List.of(), details.ranges(), details.files(), AuditCount.aggregate(details.audit().stream())));
+                        Commit.Kind.REPLAY,
+                        base.clusterId(),
+                        base.topics(),
+                        new Details(
+                                List.of(),
+                                details.ranges(),
+                                details.files(),
+                                AuditCount.aggregate(details.audit().stream())))
+                .withMatchedPaths(paths.matched());
+    }
+
+    /** Holds a topic, and takes back what was staged for it. */
+    private void withdraw(Hold hold) {
+        String topic = hold.topic();
+        holds.put(topic, hold);
+        tallies.remove(topic);
+        details.ranges().removeIf(range -> range.partition().topic().equals(topic));
+        details.files().removeIf(file -> file.partition().topic().equals(topic));
+        details.audit().removeIf(count -> count.topic().equals(topic));
     }
 
     private void stage(PartitionId partition, List<QuarantineFile> candidates)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.camus.core.CamusException;
 import io.camus.etl.model.Change;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.Completeness;
 import io.camus.etl.model.Details;
 import io.camus.etl.model.Jump;
 import io.camus.etl.model.PartitionId;
@@ -83,6 +84,7 @@ public record Reposition(List<Move> moves, Change change) {
     /** Moves positions to the given offsets, at {@code now} in epoch milliseconds. */
     public static Reposition of(Commit last, Snapshot snapshot, Map<PartitionId, Long> offsets, long now) {
         SortedMap<String, TopicState> topics = new TreeMap<>(last.topics());
+        SortedMap<String, Completeness> complete = new TreeMap<>(last.complete());
         List<Move> moves = new ArrayList<>();
         List<Jump> jumps = new ArrayList<>();
         Map<String, List<PartitionId>> byTopic = offsets.keySet().stream()
@@ -100,6 +102,7 @@ public record Reposition(List<Move> moves, Change change) {
             }
             SortedMap<Integer, Position> positions = new TreeMap<>(saved == null ? Map.of() : saved.partitions());
             if (otherLog) {
+                complete.computeIfPresent(name, (unused, before) -> before.withoutTargets());
                 // A partition that only the old topic had must start afresh if the new one grows it.
                 positions.replaceAll((partition, old) -> {
                     jumps.add(new Jump(new PartitionId(name, partition), Jump.Reason.RECREATED, old.next(), 0, now));
@@ -108,7 +111,8 @@ public record Reposition(List<Move> moves, Change change) {
             }
             for (PartitionId id : chosen) {
                 long to = requireNonNull(offsets.get(id));
-                long start = snapshot.log(id).orElseThrow().start();
+                Snapshot.Log log = snapshot.log(id).orElseThrow();
+                long start = log.start();
                 Position old = positions.get(id.partition());
                 boolean known = old != null && !otherLog;
                 long from = old == null ? start : old.next();
@@ -118,16 +122,19 @@ public record Reposition(List<Move> moves, Change change) {
                 if (to != from) {
                     jumps.add(new Jump(id, Jump.Reason.OPERATOR, from, to, now));
                 }
-                positions.put(id.partition(), old == null ? Position.at(to) : to == from ? old : old.movedTo(to));
+                positions.put(
+                        id.partition(),
+                        (old == null ? Position.at(to) : to == from ? old : old.movedTo(to)).seenIn(log));
             }
             topics.put(name, new TopicState(topic.id(), positions));
         });
         return new Reposition(
                 moves,
                 new Change(
-                        Commit.Kind.OFFSETS,
-                        snapshot.clusterId(),
-                        topics,
-                        new Details(jumps, List.of(), List.of(), List.of())));
+                                Commit.Kind.OFFSETS,
+                                snapshot.clusterId(),
+                                topics,
+                                new Details(jumps, List.of(), List.of(), List.of()))
+                        .withComplete(complete));
     }
 }

@@ -1,10 +1,9 @@
 package io.camus.etl.report;
 
 import io.camus.core.cli.Table;
-import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Jump;
-import io.camus.etl.model.Snapshot;
+import io.camus.etl.model.MarkerHold;
 import io.camus.etl.model.Wait;
 import io.camus.etl.publish.Publication;
 import java.time.Instant;
@@ -13,10 +12,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Puts holds, gaps and missing files into words. */
 public final class Findings {
@@ -59,16 +58,17 @@ public final class Findings {
         return lines;
     }
 
-    /** The topics whose markers still wait for the quarantine of an earlier run. */
-    public static List<String> heldMarkers(Commit before, Commit after, Snapshot snapshot) {
-        return snapshot.topics().keySet().stream()
-                .filter(topic -> Stream.of(before, after)
-                        .map(commit -> commit.complete().get(topic))
-                        .allMatch(complete -> complete != null && complete.isHeldByQuarantine()))
-                .map(
-                        topic -> "Topic " + topic
-                                + ": no further hour is complete until its quarantine is replayed or accepted. See: camus replay show")
-                .toList();
+    /** What holds a topic's markers, and what to do about it; nothing if they go on. */
+    public static Optional<String> markerHold(MarkerHold hold) {
+        return switch (hold) {
+            case NONE -> Optional.empty();
+            case QUARANTINE ->
+                Optional.of(
+                        "no further hour is complete until its quarantine is replayed or accepted. See: camus replay show");
+            case TRANSACTION ->
+                Optional.of(
+                        "no further hour is complete until a producer ends its open transaction. If it hangs, find it with Kafka's kafka-transactions.sh");
+        };
     }
 
     public static List<String> gaps(List<Jump> jumps) {

@@ -7,6 +7,7 @@ import io.camus.etl.model.Commit;
 import io.camus.etl.model.Completeness;
 import io.camus.etl.model.Counts;
 import io.camus.etl.model.Hold;
+import io.camus.etl.model.MarkerHold;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.model.StagedFile;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public record RunReport(
      * @param lag the offsets left between its positions and the ends of its logs, as they were when the run began
      * @param late its records that went into periods that were already complete
      * @param completeThrough the time, in epoch milliseconds, before which every period is complete; 0 if none is
+     * @param markersHeldBy what keeps that time from going on
      */
     public record TopicSummary(
             String topic,
@@ -50,7 +52,8 @@ public record RunReport(
             long placedByKafkaTime,
             long lag,
             long late,
-            long completeThrough) {
+            long completeThrough,
+            MarkerHold markersHeldBy) {
         public long skipped() {
             return tooOld + tombstones + filtered;
         }
@@ -62,6 +65,7 @@ public record RunReport(
             Transaction.Result result,
             Snapshot snapshot,
             List<Hold> holds,
+            Map<String, MarkerHold> markerHolds,
             Tolerance tolerance) {
         Map<String, Counts> counts = result.details().countsByTopic();
         Map<String, List<StagedFile>> data = result.details().files().stream()
@@ -75,7 +79,7 @@ public record RunReport(
         snapshot.topics().forEach((name, topic) -> {
             Counts own = counts.getOrDefault(name, Counts.NONE);
             List<StagedFile> files = data.getOrDefault(name, List.of());
-            Completeness before = base.complete().getOrDefault(name, Completeness.beginningAt(0));
+            Completeness before = base.complete().getOrDefault(name, Completeness.NONE);
             Completeness after = result.commit().complete().getOrDefault(name, before);
             topics.add(new TopicSummary(
                     name,
@@ -89,7 +93,8 @@ public record RunReport(
                     own.untimed(),
                     topic.lagOf(result.commit().topics().get(name)),
                     after.late() - before.late(),
-                    after.through()));
+                    after.through(),
+                    markerHolds.getOrDefault(name, MarkerHold.NONE)));
             tolerance.judge(name, own).ifPresent(attention::add);
         });
         return new RunReport(run, result.commit().number(), topics, Findings.holds(holds), attention, warnings);

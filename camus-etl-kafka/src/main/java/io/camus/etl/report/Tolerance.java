@@ -27,7 +27,11 @@ public record Tolerance(double unknownSchema, double other, boolean allowsGaps) 
     }
 
     public boolean isExceeded(Counts counts) {
-        return hasTooManyUnknown(counts)
+        // No share is so generous that a topic of which nothing can be loaded passes.
+        boolean loadedNothing = counts.quarantined() > 0
+                && (counts.quarantined() == tried(counts) || (counts.written() == 0 && other == 100));
+        return loadedNothing
+                || hasTooManyUnknown(counts)
                 || 100.0 * (counts.quarantined() - counts.unknownSchema()) > other * tried(counts);
     }
 
@@ -45,10 +49,10 @@ public record Tolerance(double unknownSchema, double other, boolean allowsGaps) 
         }
         long tried = tried(counts);
         boolean tooManyUnknown = hasTooManyUnknown(counts);
-        if (counts.quarantined() == tried) {
+        if (counts.written() == 0 && (counts.quarantined() == tried || other == 100)) {
             return Optional.of(
                     "Topic %s: none of its %s could be loaded, and all went to the quarantine. Is %s the right decoder for it? Mend that, and load them with: replay run"
-                            .formatted(topic, Table.count(tried, "record"), JobSettings.DECODER.key()));
+                            .formatted(topic, Table.count(counts.quarantined(), "record"), JobSettings.DECODER.key()));
         }
         return Optional.of(String.format(
                 Locale.ROOT,

@@ -1,14 +1,16 @@
 package io.camus.etl.settings;
 
+import com.linkedin.camus.coders.MessageDecoderException;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.Type;
-import java.text.SimpleDateFormat;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.time.TimeParser;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.hadoop.fs.Path;
+import org.joda.time.DateTimeZone;
 
 /** The settings of the built-in decoders. */
 public final class DecodeSettings {
@@ -33,7 +35,7 @@ public final class DecodeSettings {
 
     public static final Setting<Optional<String>> TIMESTAMP_FORMAT = Setting.optional(
                     "camus.message.timestamp.format",
-                    Type.TEXT.map("text", DecodeSettings::checkFormat),
+                    Type.TEXT.map("text", TimeParser::requireFormat),
                     "The format to try first: `unix` or `unix_seconds`, `unix_milliseconds`, `unix_microseconds`,"
                             + " `ISO-8601`, or a SimpleDateFormat pattern. ISO-8601, `[dd/MMM/yyyy:HH:mm:ss Z]` and"
                             + " plausible epoch numbers need no setting.")
@@ -74,20 +76,22 @@ public final class DecodeSettings {
         if (paths.isEmpty() || paths.size() > MOST_PATHS) {
             throw new IllegalArgumentException("expected 1 to " + MOST_PATHS + " fields, such as meta.dt,timestamp");
         }
+        paths.forEach(FieldPath::requireShort);
         return paths;
     }
 
-    private static String checkFormat(String format) {
-        if (format.matches("(?i)unix(_(milli|micro)?seconds)?|ISO-?8601")) {
-            return format;
-        }
-        try {
-            return new SimpleDateFormat(format, Locale.US).toPattern();
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "expected unix, unix_seconds, unix_milliseconds, unix_microseconds, ISO-8601 or a"
-                            + " SimpleDateFormat pattern (" + e.getMessage() + ")",
-                    e);
-        }
+    /** The parser of a topic's time fields. */
+    public static TimeParser timeParser(Properties settings) {
+        DateTimeZone zone = OutputSettings.TIME_ZONE.from(settings);
+        return TIMESTAMP_FORMAT
+                .from(settings)
+                .map(format -> new TimeParser(format, zone))
+                .orElseGet(() -> new TimeParser(zone));
+    }
+
+    /** The failure for a field whose value is there but is no time. It leaves the value out. */
+    public static MessageDecoderException unreadableTime(String field) {
+        return new MessageDecoderException("the time in field '" + field + "' can't be read; check "
+                + TIMESTAMP_FIELD.key() + " and " + TIMESTAMP_FORMAT.key());
     }
 }

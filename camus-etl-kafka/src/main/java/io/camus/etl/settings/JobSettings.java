@@ -18,9 +18,10 @@ public final class JobSettings {
     public static final Setting<Path> HISTORY =
             Setting.required("etl.execution.history.path", Type.PATH, "Where the ledger lies. Each job needs its own.");
     public static final Setting<Optional<Path>> QUARANTINE = Setting.optional(
-            "camus.quarantine.path",
-            Type.PATH,
-            "Where bad records are kept, by topic. If not set, `_quarantine` under the destination.");
+                    "camus.quarantine.path",
+                    Type.PATH,
+                    "Where bad records are kept, by topic. If not set, `_quarantine` under the destination.")
+            .protective();
     public static final Setting<Integer> RETAINED_COMMITS =
             Setting.of("camus.ledger.retained.commits", Type.integer(1), "100", "How many commits the ledger keeps.");
 

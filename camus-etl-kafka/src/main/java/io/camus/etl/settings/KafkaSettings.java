@@ -51,12 +51,14 @@ public final class KafkaSettings {
             "camus",
             "The client id that the brokers see. Other client settings [pass through](security.md#kafka) as `kafka.properties.<name>`.");
     public static final Setting<List<Pattern>> WHITELIST = Setting.of(
-            "kafka.whitelist.topics",
-            TOPIC_PATTERNS,
-            "",
-            "The topics to load; a pattern must match the whole name. Empty means all. Kafka's and the registry's internal topics are loaded only if named exactly.");
-    public static final Setting<List<Pattern>> BLACKLIST =
-            Setting.of("kafka.blacklist.topics", TOPIC_PATTERNS, "", "Topics to leave out, even if whitelisted.");
+                    "kafka.whitelist.topics",
+                    TOPIC_PATTERNS,
+                    "",
+                    "The topics to load; a pattern must match the whole name. Empty means all. Kafka's and the registry's internal topics are loaded only if named exactly.")
+            .protective();
+    public static final Setting<List<Pattern>> BLACKLIST = Setting.of(
+                    "kafka.blacklist.topics", TOPIC_PATTERNS, "", "Topics to leave out, even if whitelisted.")
+            .protective();
     public static final Setting<Boolean> MOVE_TO_EARLIEST = Setting.of(
             "kafka.move.to.earliest.offset",
             Type.BOOLEAN,
@@ -78,10 +80,11 @@ public final class KafkaSettings {
             "-1",
             "A task stops reading after this many minutes. -1: no limit.");
     public static final Setting<Optional<Duration>> MAX_HISTORICAL_DAYS = Setting.of(
-            "kafka.max.historical.days",
-            Type.limit(Duration.ofDays(1)),
-            "-1",
-            "Records whose event time is more days ago than this are dropped, and counted as skipped. -1: keep all.");
+                    "kafka.max.historical.days",
+                    Type.limit(Duration.ofDays(1)),
+                    "-1",
+                    "Records whose event time is more days ago than this are dropped, and counted as skipped. -1: keep all.")
+            .protective();
     public static final Setting<Integer> FETCH_BYTES = Setting.of(
             "kafka.fetch.buffer.size",
             Type.integer(1),

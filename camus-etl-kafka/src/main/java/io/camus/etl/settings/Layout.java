@@ -2,6 +2,7 @@ package io.camus.etl.settings;
 
 import io.camus.core.CamusException;
 import io.camus.core.settings.Setting;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.settings.Type;
 import io.camus.core.storage.Volumes;
 import java.io.IOException;
@@ -79,7 +80,7 @@ public record Layout(Path destination, Path quarantine, Path base, Path history,
 
     /** The directory that holds a topic's directory. */
     public Path rootOf(String topic) {
-        return roots.getOrDefault(topic, destination);
+        return TopicSpelling.find(roots, topic).orElse(destination);
     }
 
     /** The layout whose destination is one topic's root. */
@@ -100,11 +101,6 @@ public record Layout(Path destination, Path quarantine, Path base, Path history,
         Map<String, String> paths = new TreeMap<>();
         roots.forEach((topic, root) -> paths.put(topic, root.toUri().getPath()));
         return paths;
-    }
-
-    /** A topic's name as directories and file names have it. */
-    public static String cleaned(String topic) {
-        return topic.replace('.', '_');
     }
 
     /** Refuses a layout in which publishing would have to copy. */

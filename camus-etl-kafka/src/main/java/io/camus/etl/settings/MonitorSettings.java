@@ -50,7 +50,7 @@ public final class MonitorSettings {
             "alert.on.topic.falling.behind",
             Type.BOOLEAN,
             "true",
-            "Whether to alert when a run leaves a partition's offset in the oldest quarter of its log.");
+            "Whether to alert when a run leaves records that have used over half of their topic's retention.");
     public static final Setting<Boolean> ON_QUARANTINE = Setting.of(
             "alert.on.quarantine",
             Type.BOOLEAN,

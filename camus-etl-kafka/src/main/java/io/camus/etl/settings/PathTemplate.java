@@ -1,5 +1,6 @@
 package io.camus.etl.settings;
 
+import io.camus.core.settings.TopicSpelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -79,7 +80,7 @@ public record PathTemplate(List<Part> parts) {
             if (part.kind() != Kind.TEXT && part.kind() != Kind.TOPIC) {
                 return start.substring(0, Math.max(0, start.lastIndexOf("/")));
             }
-            start.append(part.kind() == Kind.TOPIC ? Layout.cleaned(topic) : part.text());
+            start.append(part.kind() == Kind.TOPIC ? TopicSpelling.cleaned(topic) : part.text());
         }
         return start.toString();
     }
@@ -88,7 +89,7 @@ public record PathTemplate(List<Part> parts) {
     public PathTemplate at(String topic, long time, DateTimeZone zone) {
         return new PathTemplate(parts.stream()
                 .map(part -> switch (part.kind()) {
-                    case TOPIC -> new Part(Kind.TEXT, Layout.cleaned(topic));
+                    case TOPIC -> new Part(Kind.TEXT, TopicSpelling.cleaned(topic));
                     case TIME -> new Part(Kind.TEXT, print(part.text(), time, zone));
                     case TEXT, FIELD, HEADER -> part;
                 })

@@ -1,14 +1,19 @@
 package io.camus.etl.settings;
 
 import io.camus.core.CamusException;
+import io.camus.core.settings.NearMiss;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.settings.Type;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** What happens to a record between decoder and writer. */
@@ -22,13 +27,15 @@ public final class PipelineSettings {
                     NAMES,
                     "",
                     "The names of the [converters](pipelines.md#converters), in their order; `none` for a topic that has none. Each is set up under `camus.converter.<name>.`")
-            .perTopic();
+            .perTopic()
+            .protective();
     public static final Setting<List<String>> CHECKS = Setting.of(
                     "camus.checks",
                     NAMES,
                     "",
                     "The names of the [quality checks](pipelines.md#quality-checks); `none` for a topic that has none. Each is set up under `camus.check.<name>.`")
-            .perTopic();
+            .perTopic()
+            .protective();
     public static final Setting<Optional<PathTemplate>> TEMPLATE = Setting.optional(
                     "camus.path.template",
                     Type.TEXT.map("template", PathTemplate::parse),
@@ -54,23 +61,78 @@ public final class PipelineSettings {
         return !CONVERTERS.from(conf).isEmpty() || !CHECKS.from(conf).isEmpty();
     }
 
+    /** Whether a topic's converters keep some fields out of its files, given the configuration as it sees it. */
+    public static boolean hidesFields(Configuration conf) {
+        return converterTypes(conf).anyMatch(Set.of("keep", "drop", "hash")::contains);
+    }
+
+    public static boolean hasPluginConverter(Configuration conf) {
+        return converterTypes(conf).anyMatch(type -> type.contains("."));
+    }
+
+    private static Stream<String> converterTypes(Configuration conf) {
+        return CONVERTERS.from(conf).stream()
+                .map(name -> Setting.optional(CONVERTER_PREFIX + name + ".type", Type.CLASS, "")
+                        .from(conf)
+                        .orElse(name));
+    }
+
+    /** Refuses a list of steps that is given for no topic, if a topic with no list of its own has nearly that name. */
+    public static void checkTopicNames(Configuration conf, Collection<String> topics, Problems problems) {
+        for (Setting<List<String>> list : List.of(CONVERTERS, CHECKS)) {
+            List<String> named = LoadCatalog.CATALOG.overridingTopics(conf, list);
+            for (String name : named) {
+                if (topics.stream().noneMatch(topic -> TopicSpelling.of(topic).contains(name))) {
+                    topics.stream()
+                            .filter(topic -> NearMiss.ofName(name, topic)
+                                    && Collections.disjoint(TopicSpelling.of(topic), named))
+                            .findFirst()
+                            .ifPresent(topic -> problems.add(
+                                    "%s.%s names no topic that is loaded, so topic %s would be published without those steps. Did you mean %1$s.%3$s? If not, set that key too, to its own steps or to none."
+                                            .formatted(list.key(), name, topic)));
+                }
+            }
+        }
+    }
+
+    /** Whether a key that has the form of an option is really a topic's list, with no s in its first part. */
+    private static boolean isListInDisguise(String key, Configuration conf) {
+        String prefix = key.startsWith(CHECK_PREFIX) ? CHECK_PREFIX : CONVERTER_PREFIX;
+        List<String> names = Type.LIST.parser().apply(conf.get(key, ""));
+        String step = key.substring(prefix.length()).split("\\.", -1)[0];
+        return !key.endsWith(".type")
+                && !isListed(step, prefix.equals(CHECK_PREFIX) ? CHECKS : CONVERTERS, conf)
+                && !names.isEmpty()
+                && names.stream()
+                        .noneMatch(name ->
+                                conf.getPropsWithPrefix(prefix + name + ".").isEmpty());
+    }
+
+    private static boolean isListed(String step, Setting<?> list, Configuration conf) {
+        return conf.getPropsWithPrefix(list.key()).values().stream()
+                .anyMatch(names -> Type.LIST.parser().apply(names).contains(step));
+    }
+
     /** Points out each step that has options, but that no list names. With no list at all, its key is probably misspelt. */
     public static void checkListed(
             Configuration conf, Collection<String> keys, Problems problems, Consumer<String> warnings) {
+        keys.stream()
+                .filter(key -> isOption(key) && isListInDisguise(key, conf))
+                .forEach(key ->
+                        problems.add("%s would be an option of a step, but its value names steps. Did you mean %s?"
+                                .formatted(key, key.replaceFirst("^camus\\.\\w+", "$0s"))));
         keys.stream()
                 .filter(PipelineSettings::isOption)
                 .map(key -> List.of(key.split("\\.", -1)).subList(1, 3))
                 .distinct()
                 .forEach(step -> {
-                    String list = (step.get(0).equals("check") ? CHECKS : CONVERTERS).key();
-                    Collection<String> lists = conf.getPropsWithPrefix(list).values();
-                    if (lists.isEmpty()) {
+                    Setting<?> list = step.get(0).equals("check") ? CHECKS : CONVERTERS;
+                    if (conf.getPropsWithPrefix(list.key()).isEmpty()) {
                         problems.add("The step %s has options, but %s is not set. Name it there, or set %2$s=none."
-                                .formatted(step.get(1), list));
-                    } else if (lists.stream()
-                            .noneMatch(names -> Type.LIST.parser().apply(names).contains(step.get(1)))) {
-                        warnings.accept(
-                                "The step %s has no effect, since %s does not name it.".formatted(step.get(1), list));
+                                .formatted(step.get(1), list.key()));
+                    } else if (!isListed(step.get(1), list, conf)) {
+                        warnings.accept("The step %s has no effect, since %s does not name it."
+                                .formatted(step.get(1), list.key()));
                     }
                 });
     }

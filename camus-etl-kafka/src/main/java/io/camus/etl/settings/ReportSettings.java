@@ -18,7 +18,7 @@ public final class ReportSettings {
             "etl.ignore.schema.errors",
             Type.BOOLEAN,
             "false",
-            "True allows any share. Bad records are quarantined either way.");
+            "True allows any share, as long as some of the topic's records are loaded. Bad records are quarantined either way.");
     public static final Setting<Boolean> FAIL_ON_ERRORS = Setting.of(
             "etl.fail.on.errors",
             Type.BOOLEAN,

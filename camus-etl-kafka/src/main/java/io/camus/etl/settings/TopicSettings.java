@@ -13,9 +13,10 @@ import java.util.Optional;
 /** Where the list of topics comes from, and when and how fast they are read. */
 public final class TopicSettings {
     public static final Setting<Optional<URI>> LIST_URL = Setting.optional(
-            "camus.topics.url",
-            Type.SECRET.map(Type.SECRET.name(), TopicSettings::url),
-            "An HTTP URL that each run asks for the [names of the topics](topics.md#a-list-from-a-service) to load. The whitelist and the blacklist narrow the list.");
+                    "camus.topics.url",
+                    Type.SECRET.map(Type.SECRET.name(), TopicSettings::url),
+                    "An HTTP URL that each run asks for the [names of the topics](topics.md#a-list-from-a-service) to load. The whitelist and the blacklist narrow the list.")
+            .protective();
     public static final Setting<List<String>> LIST_PATH = Setting.of(
             "camus.topics.json.path",
             Type.TEXT.map("JSON pointer", TopicSettings::steps),

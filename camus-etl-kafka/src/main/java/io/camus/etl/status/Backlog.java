@@ -1,5 +1,8 @@
 package io.camus.etl.status;
 
+import io.camus.core.Causes;
+import io.camus.etl.kafka.Cluster;
+import io.camus.etl.kafka.FirstRecords;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.Position;
@@ -7,6 +10,7 @@ import io.camus.etl.model.Retention;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.model.TopicState;
 import io.camus.etl.plan.Planner;
+import io.camus.etl.plan.Setup;
 import io.camus.etl.status.Status.Expiry;
 import io.camus.etl.status.Status.Lag;
 import io.camus.etl.status.Status.Risk;
@@ -17,6 +21,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,13 +43,39 @@ public record Backlog(Commit last, Snapshot snapshot, Map<PartitionId, Long> old
             return Math.max(position.next(), log.start());
         }
 
+        long expired() {
+            return first() - position.next();
+        }
+
         long waiting() {
             return Math.max(0, log.end() - first());
         }
     }
 
+    /** Asks Kafka about some topics, and tells {@code problems} if it can't read their waiting records. */
+    public static Backlog read(
+            Commit last,
+            Predicate<String> wanted,
+            Configuration conf,
+            BooleanSupplier cancelled,
+            Consumer<String> problems) {
+        try (Cluster cluster = new Cluster(conf, cancelled)) {
+            Snapshot snapshot = cluster.snapshot(wanted);
+            Setup.requireSameCluster(last, snapshot, conf);
+            Map<PartitionId, Long> oldest = Map.of();
+            try {
+                oldest = FirstRecords.times(firstOffsets(last, snapshot), snapshot, conf, cancelled);
+            } catch (KafkaException e) {
+                problems.accept(
+                        "The age of the waiting records is unknown, as they can't be read: " + Causes.describe(e));
+            }
+            return new Backlog(
+                    last, snapshot, oldest, cluster.retention(snapshot.topics().keySet()));
+        }
+    }
+
     /** The first waiting offset of each partition that has one. */
-    public static Map<PartitionId, Long> firstOffsets(Commit last, Snapshot snapshot) {
+    private static Map<PartitionId, Long> firstOffsets(Commit last, Snapshot snapshot) {
         Map<PartitionId, Long> offsets = new TreeMap<>();
         snapshot.topics().keySet().stream()
                 .flatMap(name -> parts(last, snapshot, name).stream())
@@ -92,37 +128,57 @@ public record Backlog(Commit last, Snapshot snapshot, Map<PartitionId, Long> old
         return time == null ? null : Long.valueOf(Math.max(0, now - time));
     }
 
-    /** A topic is in danger once what waits in a partition has used half of the time or of the bytes that are kept. */
     Expiry expiry(String name, long now) {
-        Retention kept = retention.get(name);
-        List<Risk> risks = new ArrayList<>(List.of(isWhole(name) ? Risk.SAFE : Risk.UNKNOWN));
-        List<Long> left = new ArrayList<>();
-        long expired = 0;
-        for (Part part : parts(last, snapshot, name)) {
-            expired += part.first() - part.position().next();
-            if (part.waiting() == 0) {
-                continue;
-            }
-            Long age = age(part, now);
-            if (kept == null || (kept.millis() > 0 && age == null)) {
-                risks.add(Risk.UNKNOWN);
-            } else if (kept.millis() > 0 && age != null) {
-                left.add(Math.max(0, kept.millis() - age));
-                risks.add(age >= kept.millis() / 2 ? Risk.DANGER : Risk.SAFE);
-            }
-            // The size of a record is only a guess until a run has read some.
-            if (kept != null
-                    && kept.bytes() > 0
-                    && part.waiting() * part.position().recordBytes() >= kept.bytes() / 2) {
-                risks.add(Risk.DANGER);
-            }
-        }
+        List<Part> parts = parts(last, snapshot, name);
+        Risk worst = Stream.concat(
+                        Stream.of(isWhole(name) ? Risk.SAFE : Risk.UNKNOWN),
+                        parts.stream().map(part -> risk(part, now)))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
         return new Expiry(
-                expired > 0
-                        ? Risk.LOSING
-                        : risks.stream().max(Comparator.naturalOrder()).orElseThrow(),
-                left.stream().min(Long::compare).orElse(null),
-                expired);
+                worst,
+                parts.stream()
+                        .flatMap(part -> millisLeft(part, now).stream())
+                        .min(Long::compare)
+                        .orElse(null),
+                parts.stream().mapToLong(Part::expired).sum());
+    }
+
+    /** The partitions of a topic that are in danger, or are losing records already. */
+    public List<Integer> endangered(String name, long now) {
+        return parts(last, snapshot, name).stream()
+                .filter(part -> risk(part, now).compareTo(Risk.DANGER) >= 0)
+                .map(part -> part.id().partition())
+                .toList();
+    }
+
+    /** A partition is in danger once what waits in it has used half of the time or of the bytes that are kept. */
+    private Risk risk(Part part, long now) {
+        Retention kept = retention.get(part.id().topic());
+        if (part.expired() > 0 || part.waiting() == 0) {
+            return part.expired() > 0 ? Risk.LOSING : Risk.SAFE;
+        } else if (kept == null) {
+            // A log that has lost its start holds about as much as is kept.
+            return part.log().start() > 0
+                            && part.waiting() > (part.log().end() - part.log().start()) / 2
+                    ? Risk.DANGER
+                    : Risk.UNKNOWN;
+        }
+        Optional<Long> left = millisLeft(part, now);
+        // The size of a record is only a guess until a run has read some.
+        if (left.filter(millis -> millis <= kept.millis() / 2).isPresent()
+                || (kept.bytes() > 0 && part.waiting() * part.position().recordBytes() >= kept.bytes() / 2)) {
+            return Risk.DANGER;
+        }
+        return kept.millis() > 0 && left.isEmpty() ? Risk.UNKNOWN : Risk.SAFE;
+    }
+
+    private Optional<Long> millisLeft(Part part, long now) {
+        Retention kept = retention.get(part.id().topic());
+        Long age = age(part, now);
+        return part.waiting() == 0 || kept == null || kept.millis() <= 0 || age == null
+                ? Optional.empty()
+                : Optional.of(Math.max(0, kept.millis() - age));
     }
 
     /** Where the logs are not what the ledger expects. */

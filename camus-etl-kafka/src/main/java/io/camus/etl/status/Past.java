@@ -124,13 +124,18 @@ final class Past {
         return unpublished.contains(topic);
     }
 
-    Hours hours(String topic) {
+    /** An hour before {@code earliest} is never complete. */
+    Hours hours(String topic, long earliest) {
         long[] columns = counts.getOrDefault(topic, new long[HOURS + 2]);
         long complete = through.getOrDefault(topic, Long.MIN_VALUE);
         List<Hour> recent = IntStream.range(0, HOURS)
                 .mapToObj(hour -> {
                     long start = firstHour + hour * HOUR;
-                    return new Hour(start, columns[hour + 1], start + HOUR <= complete, start < prunedBefore);
+                    return new Hour(
+                            start,
+                            columns[hour + 1],
+                            start >= earliest && start + HOUR <= complete,
+                            start < prunedBefore);
                 })
                 .toList();
         return new Hours(columns[0], recent, columns[HOURS + 1]);

@@ -4,6 +4,7 @@ import io.camus.core.cli.Table;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Completeness;
 import io.camus.etl.model.Jump;
+import io.camus.etl.model.MarkerHold;
 import io.camus.etl.report.Findings;
 import io.camus.etl.status.Status.Expiry;
 import io.camus.etl.status.Status.Risk;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * All that was read of a job, from which its status follows.
@@ -66,7 +68,7 @@ public record Survey(
     }
 
     private Status.Topic topic(String name, Past past, long now) {
-        Completeness complete = last.complete().getOrDefault(name, Completeness.beginningAt(0));
+        Completeness complete = last.complete().getOrDefault(name, Completeness.NONE);
         Expiry expiry = backlog.map(known -> known.expiry(name, now)).orElse(Backlog.UNKNOWN);
         long bad = quarantined.getOrDefault(name, 0L);
         List<Jump> gaps = last.gaps().stream()
@@ -89,6 +91,11 @@ public record Survey(
                     + (complete.isHeldByQuarantine() ? ", and no further hour is complete until they are" : ", to be")
                     + " replayed or accepted. See: camus replay show");
         }
+        backlog.map(known -> MarkerHold.of(name, last, known.snapshot()))
+                .filter(MarkerHold.TRANSACTION::equals)
+                .flatMap(Findings::markerHold)
+                .map(StringUtils::capitalize)
+                .ifPresent(concerns::add);
         List<Jump> recent =
                 gaps.stream().filter(gap -> now - gap.time() < RECENT).toList();
         concerns.addAll(Findings.gaps(recent.subList(Math.max(0, recent.size() - GAPS_TOLD), recent.size())));
@@ -105,7 +112,7 @@ public record Survey(
                 complete.late(),
                 concerns,
                 past.runs(name),
-                past.hours(name));
+                past.hours(name, complete.earliest()));
     }
 
     private static boolean isGap(Jump jump) {

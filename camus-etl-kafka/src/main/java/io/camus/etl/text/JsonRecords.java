@@ -10,8 +10,8 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoderException;
 import io.camus.etl.settings.DecodeSettings;
-import io.camus.etl.time.FieldPath;
-import io.camus.etl.time.TimeParser;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.time.TimeParser;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class JsonRecords {
     public JsonRecords(Properties settings) {
         timeFields = DecodeSettings.TIMESTAMP_FIELD.from(settings).orElse(List.of("timestamp"));
         paths = FieldPath.of(timeFields);
-        times = TimeParser.from(settings);
+        times = DecodeSettings.timeParser(settings);
         skimmer = new JsonSkimmer(paths, times);
     }
 
@@ -79,7 +79,7 @@ public final class JsonRecords {
         foundTime = CamusWrapper.NO_TIMESTAMP;
         scan(payload, start, wanted);
         if (foundRank != FieldPath.NO_RANK && foundTime == TimeParser.UNREADABLE) {
-            throw TimeParser.unreadable(timeFields.get(foundRank));
+            throw DecodeSettings.unreadableTime(timeFields.get(foundRank));
         }
         return new EncodedText(withoutLineBreaks(payload, start), foundTime);
     }
@@ -110,7 +110,7 @@ public final class JsonRecords {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             FieldPath path = parent.child(name);
             JsonToken value = parser.nextToken();
-            if (path != null && path.rank() != FieldPath.NO_RANK && path.rank() <= foundRank) {
+            if (path != null && path.isEnd() && path.rank() <= foundRank) {
                 takeTime(parser, value, path.rank());
             }
             if (path != null && value == JsonToken.START_OBJECT) {

@@ -1,11 +1,10 @@
 package io.camus.etl.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.linkedin.camus.coders.CamusWrapper;
-import io.camus.etl.time.FieldPath;
-import io.camus.etl.time.TimeParser;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.time.TimeParser;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -38,8 +37,8 @@ final class JsonSkimmer {
         Step(String name, FieldPath path) {
             this.name = name.getBytes(UTF_8);
             this.rank = path.rank();
-            this.children = path.names().stream()
-                    .map(child -> new Step(child, requireNonNull(path.child(child))))
+            this.children = path.children().entrySet().stream()
+                    .map(child -> new Step(child.getKey(), child.getValue()))
                     .toArray(Step[]::new);
         }
     }

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import io.camus.core.CamusException;
+import io.camus.core.storage.MeasuredOutput;
 import io.camus.core.text.TextCompression;
+import io.camus.etl.spi.ChecksummedFile;
 import io.camus.etl.spi.RejectedRecordException;
 import io.camus.etl.spi.SizedFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -19,16 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes records to one file as UTF-8, each followed by the delimiter. */
 @SuppressWarnings("rawtypes") // Camus's signature.
-public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile {
-    private final FSDataOutputStream file;
+public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> implements SizedFile, ChecksummedFile {
+    private final MeasuredOutput file;
     private final OutputStream text;
     private final byte[] delimiter;
+    private final String delimiterText;
+    private @Nullable LineEscape escape;
 
     /** Takes over the file, and closes it even if this fails. */
     public TextFileWriter(OutputStream file, TextCompression compression, int deflateLevel, String delimiter)
             throws IOException {
-        this.file = new FSDataOutputStream(file, null);
+        this.file = new MeasuredOutput(file);
         this.delimiter = delimiter.getBytes(UTF_8);
+        this.delimiterText = delimiter;
         try {
             this.text = compression.open(this.file, deflateLevel);
         } catch (IOException | RuntimeException e) {
@@ -39,8 +43,22 @@ public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> im
 
     @Override
     public void write(IEtlKey key, CamusWrapper wrapper) throws IOException {
-        text.write(bytesOf(wrapper));
+        text.write(
+                wrapper instanceof PlainText plain && delimiter.length > 0
+                        ? asOneRecord(plain.getRecord())
+                        : bytesOf(wrapper));
         text.write(delimiter);
+    }
+
+    /** In a file of lines, one line break at the end of a record is its end, and no part of it. */
+    private byte[] asOneRecord(String record) {
+        if (escape == null) {
+            escape = LineEscape.ofRecords(delimiterText);
+        }
+        int ending = !LineEscape.isLineBreak(delimiterText)
+                ? 0
+                : record.endsWith("\r\n") ? 2 : record.endsWith("\n") ? 1 : 0;
+        return escape.apply(record.substring(0, record.length() - ending)).getBytes(UTF_8);
     }
 
     /** A text record as UTF-8. */
@@ -81,6 +99,11 @@ public final class TextFileWriter extends RecordWriter<IEtlKey, CamusWrapper> im
     @Override
     public long size() {
         return file.getPos();
+    }
+
+    @Override
+    public String checksum() {
+        return file.checksum();
     }
 
     @Override

@@ -16,8 +16,8 @@ final class Cleaned {
     private static final int ANCESTORS = 34;
 
     private final Storage storage;
-    private final Map<Path, Map<Path, Receipt.Deleted>> receipts = new HashMap<>();
-    private final Map<String, Map<String, Absorbed.Source>> swept = new HashMap<>();
+    private final Map<Path, Map<Path, List<Receipt.Deleted>>> receipts = new HashMap<>();
+    private final Map<String, Map<String, List<Absorbed.Source>>> swept = new HashMap<>();
 
     Cleaned(Storage storage) {
         this.storage = storage;
@@ -31,10 +31,12 @@ final class Cleaned {
                 if (!cached) {
                     receipts.put(directory, Receipt.readAll(storage, directory));
                 }
-                Receipt.Deleted deleted =
-                        receipts.getOrDefault(directory, Map.of()).get(file);
-                if (deleted != null && deleted.size() == size) {
-                    return Optional.of(deleted);
+                Optional<Receipt.Deleted> deleted =
+                        receipts.getOrDefault(directory, Map.of()).getOrDefault(file, List.of()).stream()
+                                .filter(gone -> gone.size() == size)
+                                .findFirst();
+                if (deleted.isPresent()) {
+                    return deleted;
                 }
             }
         }
@@ -45,7 +47,11 @@ final class Cleaned {
     synchronized boolean isStillSwept(Receipt.Deleted file) throws IOException {
         String source = file.path().substring(file.path().indexOf('/') + 1);
         if (!swept.getOrDefault(file.sweptInto(), Map.of()).containsKey(source)) {
-            swept.put(file.sweptInto(), Absorbed.proven(storage, new Path(file.sweptInto())));
+            swept.put(
+                    file.sweptInto(),
+                    Absorbed.readIfWhole(storage, new Path(file.sweptInto()))
+                            .map(Absorbed::sourcesByPath)
+                            .orElse(Map.of()));
         }
         return swept.getOrDefault(file.sweptInto(), Map.of()).containsKey(source);
     }

@@ -2,6 +2,7 @@ package io.camus.etl.verify;
 
 import io.camus.core.Causes;
 import io.camus.core.cli.Table;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Receipt;
 import io.camus.etl.model.StagedFile;
@@ -25,7 +26,7 @@ public final class FileCheck {
     /** How a file stands. */
     public enum State {
         SOUND,
-        /** Its size is right, but its format is a plugin's, whose records can't be counted. */
+        /** Its size and checksum are right, but its format is a plugin's, whose records can't be counted. */
         UNCOUNTED,
         /** It is committed, and the next run will publish it. */
         STAGED,
@@ -58,9 +59,9 @@ public final class FileCheck {
         // Once more, since a run may have published it between the two looks.
         found = found.isPresent() ? found : storage.find(path);
         if (found.isEmpty()) {
-            return missing(file);
+            return gone(file, "is missing");
         } else if (found.get().size() != file.size()) {
-            return wrong(file, "has " + found.get().size() + " bytes, not " + file.size());
+            return gone(file, "has " + found.get().size() + " bytes, not " + file.size());
         } else if (depth == Depth.SIZE) {
             return new Finding(State.SOUND, "");
         }
@@ -68,25 +69,29 @@ public final class FileCheck {
                 ? counters.apply(file.partition().topic())
                 : RecordCounter.AVRO_ONLY;
         try {
-            return counter.count(storage, path, file.extension())
-                    .map(count -> count.allows(file.records())
-                            ? new Finding(State.SOUND, "")
-                            : wrong(
-                                    file,
-                                    "holds " + Table.count(count.found(), "record")
-                                            + " as this topic's current settings read it"))
-                    .orElse(new Finding(State.UNCOUNTED, ""));
+            Optional<RecordCounter.Count> count = counter.count(storage, path, file.extension());
+            if (count.isPresent() && !count.get().allows(file.records())) {
+                return gone(
+                        file,
+                        "holds " + Table.count(count.get().found(), "record")
+                                + " as this topic's current settings read it");
+            } else if (!file.checksum().equals(Checksums.NONE)
+                    && !file.checksum().equals(Checksums.of(storage, path))) {
+                return gone(file, "has another checksum than when it was written");
+            }
+            return new Finding(count.isPresent() ? State.SOUND : State.UNCOUNTED, "");
         } catch (FileNotFoundException e) {
-            return missing(file);
+            return gone(file, "is missing");
         } catch (IOException | RuntimeException e) {
             return wrong(file, "can't be read (" + Causes.describe(e) + ")");
         }
     }
 
-    private Finding missing(StagedFile file) throws IOException {
+    /** For a file that is not there as it was committed. If it was cleaned, a later one may have its name. */
+    private Finding gone(StagedFile file, String fault) throws IOException {
         Optional<Receipt.Deleted> receipt = cleaned.receipt(new Path(file.path()), file.size());
         if (receipt.isEmpty()) {
-            return wrong(file, "is missing");
+            return wrong(file, fault);
         } else if (receipt.get().sweptInto().isEmpty()) {
             return new Finding(State.EXPIRED, "");
         }

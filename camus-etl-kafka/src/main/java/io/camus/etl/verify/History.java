@@ -27,6 +27,8 @@ public record History(List<Entry> entries, List<String> problems) {
     /** A commit and its side file. */
     public record Entry(Commit commit, Details details) {}
 
+    public static final History EMPTY = new History(List.of(), List.of());
+
     public static History read(LoadLedger ledger) throws IOException {
         Optional<Ledger.Head<Commit>> head = ledger.commits().newest();
         if (head.isEmpty()) {

@@ -1,25 +1,23 @@
 package io.camus.etl.verify;
 
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.Storage;
+import io.camus.core.swept.DataFileName;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Covered;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
-import io.camus.etl.settings.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** Finds data files that no commit names, though by their names they hold records that a commit has. */
 public final class Strays {
-    private static final Pattern NAME = Pattern.compile("[^.]+\\.-?\\d+\\.(\\d{1,9})\\.\\d+\\.(\\d{1,18})\\..*");
 
     private Strays() {}
 
@@ -47,18 +45,15 @@ public final class Strays {
                     .map(file -> file.partition().topic())
                     .collect(Collectors.toSet());
             for (Storage.Entry entry : storage.list(directory.getKey())) {
-                Matcher name = NAME.matcher(entry.name());
-                if (named.contains(entry.name()) || !name.matches()) {
+                DataFileName name = DataFileName.parse(entry.name()).orElse(null);
+                if (named.contains(entry.name()) || name == null) {
                     continue;
                 }
-                long end = Long.parseLong(name.group(2));
+                long end = name.endOffset();
                 topics.stream()
-                        .filter(topic -> entry.name().startsWith(Layout.cleaned(topic) + "."))
+                        .filter(topic -> name.topic().equals(TopicSpelling.cleaned(topic)))
                         .flatMap(topic ->
-                                loaded
-                                        .getOrDefault(
-                                                new PartitionId(topic, Integer.parseInt(name.group(1))), List.of())
-                                        .stream())
+                                loaded.getOrDefault(new PartitionId(topic, name.partition()), List.of()).stream())
                         .filter(range -> range.start() < end && end <= range.end())
                         .findFirst()
                         .ifPresent(range -> strays.add(

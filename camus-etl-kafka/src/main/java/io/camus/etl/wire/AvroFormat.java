@@ -2,7 +2,7 @@ package io.camus.etl.wire;
 
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoderException;
-import io.camus.etl.avro.ValueRecord;
+import io.camus.formats.schema.ValueRecord;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;

@@ -29,7 +29,7 @@ class HarvestTest {
 
     private static Pulled piece(long start, long end, int epoch) {
         StagedFile file = new StagedFile(
-                StagedFile.Kind.DATA, ID, start, end, "staged" + start, "path" + start, "", 1, end - start);
+                StagedFile.Kind.DATA, ID, start, end, "staged" + start, "path" + start, "", 1, end - start, "");
         return new Pulled(
                 new Covered(ID, start, end, Counts.of(end - start, 100)),
                 epoch,

@@ -233,7 +233,7 @@ final class SimulatedJob {
         Path staged = new Path(directory, kind.name());
         byte[] content = String.join("\n", lines).getBytes(UTF_8);
         storage.createIfAbsent(staged, content);
-        return new StagedFile(kind, id, start, end, staged.toString(), path, ".avro", content.length, lines.size());
+        return new StagedFile(kind, id, start, end, staged.toString(), path, ".avro", content.length, lines.size(), "");
     }
 
     private static String line(PartitionId id, long offset) {

@@ -78,7 +78,8 @@ class StoredFormatsTest {
                         "/data/clicks/f.avro",
                         ".avro",
                         800,
-                        9));
+                        9,
+                        ""));
         assertThat(details.audit())
                 .containsExactly(new AuditCount(
                         "clicks", 1773136800000L, 1773137400000L, "web-1", "shop", 9, 1773136801000L, 1773136809000L));

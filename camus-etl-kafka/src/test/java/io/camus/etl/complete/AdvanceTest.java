@@ -32,7 +32,8 @@ class AdvanceTest {
                         Set.of(),
                         List.of(),
                         600_000,
-                        Map.of()),
+                        Map.of(),
+                        0),
                 periods);
     }
 

@@ -101,6 +101,11 @@ class BrokerFaultsTest {
         awaitPartitions(topic, info -> info.isr().size() == 1);
         IntStream.range(0, 3).forEach(partition -> job.produce(topic, partition, 10));
         job.run("-Dcamus.marker.grace.minutes=180").expect(0);
+        // A position that was set, and not reached by reading, is no less sure of its log.
+        job.run("offsets", "set", "--topic", topic, "--partition", "0", "--to", "15", "--yes")
+                .expect(0);
+        job.run("offsets", "set", "--topic", topic, "--partition", "0", "--to", "20", "--yes")
+                .expect(0);
         second.stop();
         third.restart();
         awaitPartitions(topic, info -> leader(info) == 3);

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.linkedin.camus.coders.CamusWrapper;
 import io.camus.etl.json.JsonToAvro;
 import io.camus.etl.registry.RegisteredSchema;
-import io.camus.etl.time.FieldPath;
+import io.camus.formats.field.FieldPath;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -87,7 +87,7 @@ class EditTest {
             Edit edit = edit(action, path);
             for (Object edited :
                     List.of(JsonText.edited(UNTIDY, edit), new AvroEdit(avro.getSchema(), edit).apply(avro))) {
-                assertThat(Fields.of(new CamusWrapper<>(edited)).text(path))
+                assertThat(text(edited, path))
                         .isEqualTo(
                                 switch (action) {
                                     case KEEP -> value;
@@ -106,8 +106,7 @@ class EditTest {
     @Test
     void aPathIntoAListIsRefusedAndNotTakenForMissing() throws IOException {
         for (Object record : List.of(avro(), RECORD)) {
-            assertThatThrownBy(() -> Fields.of(new CamusWrapper<>(record)).text("past.city"))
-                    .hasMessageContaining("city is asked of a list");
+            assertThatThrownBy(() -> text(record, "past.city")).hasMessageContaining("city is asked of a list");
         }
     }
 
@@ -132,13 +131,17 @@ class EditTest {
     @Test
     void fieldsAreFoundInAvroAndJsonAlike() throws IOException {
         for (Object record : List.of(avro(), RECORD)) {
-            Fields fields = Fields.of(new CamusWrapper<>(record));
+
             assertThat(Stream.of("id", "home.city", "tags.x", "friend.id", "id.x")
-                            .map(fields::text))
+                            .map(path -> text(record, path)))
                     .containsExactly("7", "A", "y", null, null);
         }
         assertThatThrownBy(() -> Fields.of(new CamusWrapper<>("secret")))
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
+    }
+
+    private static String text(Object record, String path) {
+        return Fields.text(Fields.of(new CamusWrapper<>(record)), FieldPath.of(path));
     }
 }

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -172,11 +173,13 @@ class MonitorTest {
             job.set("etl.ignore.schema.errors", true)
                     .set("alert.email.host", "127.0.0.1")
                     .set("alert.email.port", relay.getLocalPort());
+            job.produce(topic, 0, 1);
             job.send(topic, 0, "not JSON".getBytes(UTF_8));
             assertThat(job.run("run").expect(0).err()).doesNotContain("not delivered");
             assertThat(onlyDigest().findValuesAsText("kind")).containsExactly("quarantine");
 
             job.send(topic, 0, "not JSON".getBytes(UTF_8));
+            job.produce(topic, 0, 1);
             job.set("alert.on.quarantine", false).run("run").expect(0);
             assertThat(hook.posts).isEmpty();
         }
@@ -212,21 +215,33 @@ class MonitorTest {
     }
 
     @Test
-    void aTopicLeftInTheOldestQuarterOfItsLogIsFallingBehind() throws IOException {
+    void alertsAndTheStatusAgreeOnWhichTopicIsFallingBehind() throws IOException {
         String slow = job.name("slow");
-        Servers.KAFKA.createTopic(slow, 1, Map.of("retention.ms", "-1"));
-        // A day apart, so that each run takes one.
-        job.send(IntStream.range(0, 20)
-                .mapToObj(day -> TestJob.TEN_O_CLOCK.plus(Duration.ofDays(day)))
-                .map(time -> new ProducerRecord<byte[], byte[]>(
-                        slow, 0, time.toEpochMilli(), null, job.event(time).getBytes(UTF_8)))
-                .toList());
-        job.set("kafka.whitelist.topics", slow)
+        String roomy = job.name("roomy");
+        Servers.KAFKA.createTopic(
+                slow,
+                1,
+                Map.of("retention.ms", Long.toString(Duration.ofDays(25).toMillis())));
+        Servers.KAFKA.createTopic(roomy, 1, Map.of("retention.ms", "-1"));
+        // A day apart, so that each run takes two.
+        for (String name : List.of(slow, roomy)) {
+            job.send(IntStream.range(0, 20)
+                    .mapToObj(day -> Instant.now().minus(Duration.ofDays(20 - day)))
+                    .map(time -> new ProducerRecord<byte[], byte[]>(
+                            name, 0, time.toEpochMilli(), null, job.event(time).getBytes(UTF_8)))
+                    .toList());
+        }
+        job.set("kafka.whitelist.topics", slow + "," + roomy)
                 .set("kafka.max.pull.hrs", 1)
                 .run("run")
                 .expect(0);
 
-        assertThat(onlyDigest().findValuesAsText("kind")).containsExactly("behind");
+        assertThat(onlyDigest().findValuesAsText("message"))
+                .singleElement()
+                .asString()
+                .contains(slow + " is falling behind");
+        assertThat(job.run("status", "--json").json().findValuesAsText("risk")).containsExactly("SAFE", "DANGER");
+        job.set("kafka.whitelist.topics", slow);
         job.set("alert.on.topic.falling.behind", false).run("run").expect(0);
         assertThat(hook.posts).isEmpty();
         assertThat(gauge("camus_topic_partitions_behind")).isEqualTo(1);
@@ -240,10 +255,48 @@ class MonitorTest {
     }
 
     @Test
-    void theOldestQuarterEndsAtAQuarterAndAnEmptyLogHasNone() {
-        assertThat(Behind.isInOldestQuarter(124, 100, 200)).isTrue();
-        assertThat(Behind.isInOldestQuarter(125, 100, 200)).isFalse();
-        assertThat(Behind.isInOldestQuarter(100, 100, 100)).isFalse();
+    void markersThatTheQuarantineHoldsShowInEveryRunUntilTheyGoOn() throws IOException {
+        job.produce(topic, 0, 900);
+        job.send(topic, 0, "not JSON".getBytes(UTF_8));
+        job.run("run").expect(3);
+        assertThat(gauge("camus_topic_markers_held")).isEqualTo(1);
+        hook.posts.clear();
+
+        job.run("run").expect(0);
+        assertThat(gauge("camus_topic_markers_held")).isEqualTo(1);
+        assertThat(onlyDigest().toString()).contains("until its quarantine is replayed or accepted");
+
+        job.run("replay", "accept", "--yes").expect(0);
+        job.run("run").expect(0);
+        assertThat(gauge("camus_topic_markers_held")).isZero();
+        assertThat(hook.posts).isEmpty();
+    }
+
+    @Test
+    void markersThatAnOpenTransactionHoldsShowInEveryRunAndInTheStatus() throws IOException {
+        try (var producer = Servers.KAFKA.producer(Map.of("transactional.id", topic))) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            var unused = producer.send(
+                    new ProducerRecord<>(topic, job.event(Instant.now()).getBytes(UTF_8)));
+            producer.flush();
+            for (int run = 0; run < 2; run++) {
+                job.run("run").expect(0);
+                assertThat(gauge("camus_topic_markers_held")).isEqualTo(1);
+                assertThat(onlyDigest().toString()).contains("open transaction");
+            }
+            assertThat(job.run("status").expect(0).out()).contains("open transaction");
+            producer.commitTransaction();
+            // Returns only once the first transaction's end is in the log.
+            producer.beginTransaction();
+            unused = producer.send(
+                    new ProducerRecord<>(topic, job.event(Instant.now()).getBytes(UTF_8)));
+            producer.flush();
+            job.run("run").expect(0);
+            producer.abortTransaction();
+        }
+        assertThat(gauge("camus_topic_markers_held")).isZero();
+        assertThat(hook.posts).isEmpty();
     }
 
     @Test

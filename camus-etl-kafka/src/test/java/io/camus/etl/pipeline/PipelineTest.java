@@ -12,6 +12,7 @@ import io.camus.api.Converter;
 import io.camus.api.RecordCheck;
 import io.camus.etl.TestJob;
 import io.camus.etl.fields.Fields;
+import io.camus.formats.field.FieldPath;
 import io.camus.testkit.Duck;
 import io.camus.testkit.Output;
 import java.io.IOException;
@@ -144,7 +145,8 @@ class PipelineTest {
 
         @Override
         public List<CamusWrapper<?>> convert(CamusWrapper<?> record, Message source) {
-            String[] words = Fields.of(record).text("words").split(" ");
+            String[] words =
+                    Fields.text(Fields.of(record), FieldPath.of("words")).split(" ");
             return IntStream.range(0, words.length)
                     .filter(i -> !words[i].isEmpty())
                     .<CamusWrapper<?>>mapToObj(

@@ -58,6 +58,7 @@ class PlanningTest {
                 new TreeMap<>(Map.of("a", state, "absent", state)),
                 Collections.emptySortedMap(),
                 List.of(),
+                List.of(),
                 List.of());
     }
 
@@ -69,8 +70,10 @@ class PlanningTest {
     void aRangeEndsWhereTheFirstOpenTransactionBeginsAndAbsentTopicsKeepTheirPositions() {
         Plan plan = plan(at(20), snapshot("id", 50));
 
-        assertThat(plan.ranges()).containsExactly(new Range(FIRST, Position.at(20), 50, 1, 0));
-        assertThat(plan.topics()).isEqualTo(at(20).topics());
+        // The position takes the log's epoch, by which a later truncation is noticed.
+        assertThat(plan.ranges()).containsExactly(new Range(FIRST, new Position(20, 0, 1024, 0), 50, 1, 0));
+        assertThat(plan.topics().get("absent")).isEqualTo(at(20).topics().get("absent"));
+        assertThat(plan.topics().get("a").partitions().get(0).next()).isEqualTo(20);
     }
 
     @Test
@@ -126,7 +129,7 @@ class PlanningTest {
                 new Path(root, "data"), new Path(root, "bad"), new Path(root, "base"), new Path(root, "history"));
 
         assertThat(new Destinations(new MemoryStorage(), layout, new Configuration(false))
-                        .check(Commit.ORIGIN, new TreeSet<>(Set.of("a.b", "a_b", "c"))))
+                        .check(Commit.ORIGIN, new TreeSet<>(Set.of("a.b", "a_b", "c")), "cluster"))
                 .allSatisfy(hold -> assertThat(hold.reason()).contains("a.b and a_b", "data/a_b"))
                 .extracting(Hold::topic)
                 .containsExactly("a.b", "a_b");

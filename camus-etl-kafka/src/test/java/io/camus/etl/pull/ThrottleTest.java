@@ -11,6 +11,7 @@ import io.camus.etl.settings.Layout;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -42,7 +43,8 @@ class ThrottleTest {
                         new TaskAttemptContextImpl(conf, new TaskAttemptID()),
                         new Path(root.resolve("attempt").toUri()),
                         Layout.of(conf),
-                        0);
+                        0,
+                        Set.of());
                 Puller puller = new Puller(
                         List.of(new Range(partition, Position.at(0), 300, 1, 0)), workspace, conf, nanos::get)) {
             while (puller.progress() == 0) {

@@ -70,6 +70,8 @@ class StatusPageTest {
                         new Completeness(
                                 through,
                                 0,
+                                0,
+                                "",
                                 List.of(),
                                 List.of(),
                                 List.of(),
@@ -89,6 +91,7 @@ class StatusPageTest {
                             "",
                             topics,
                             complete,
+                            List.of(),
                             List.of(),
                             List.of()),
                     new Details(List.of(), ranges, List.of(), audit, Map.copyOf(lag))));

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.linkedin.camus.coders.CamusWrapper;
-import io.camus.etl.time.FieldPath;
-import io.camus.etl.time.TimeParser;
+import io.camus.etl.settings.DecodeSettings;
+import io.camus.formats.field.FieldPath;
 import java.util.List;
 import java.util.Properties;
 import java.util.Random;
@@ -28,7 +28,7 @@ class JsonSkimmerTest {
         Properties settings = new Properties();
         settings.setProperty("camus.message.timestamp.field", "meta.dt,timestamp");
         FieldPath paths = FieldPath.of(List.of("meta.dt", "timestamp"));
-        JsonSkimmer skimmer = new JsonSkimmer(paths, TimeParser.from(settings));
+        JsonSkimmer skimmer = new JsonSkimmer(paths, DecodeSettings.timeParser(settings));
         JsonRecords records = new JsonRecords(settings);
         assertThat(USUAL).allMatch(text -> skimmer.vouchesFor(text.getBytes(UTF_8)));
 

@@ -21,6 +21,7 @@ import com.linkedin.camus.schemaregistry.SchemaRegistryException;
 import io.camus.etl.fields.Fields;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.quarantine.RawRecord;
+import io.camus.formats.field.FieldPath;
 import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.EmbeddedRegistry.Reference;
 import io.confluent.camus.etl.kafka.coders.AvroMessageDecoder;
@@ -142,13 +143,12 @@ class WireFormatTest {
                 field(11, field(1, 2026))));
 
         assertThat(order.getTimestamp()).isEqualTo(1_773_136_800_005L);
-        assertThat(Fields.of(order).text("extra.k")).isEqualTo("true");
+        assertThat(Fields.text(Fields.of(order), FieldPath.of("extra.k"))).isEqualTo("true");
         assertThat(order.getRecord())
-                .hasToString(
-                        quoted(
-                                "{'tags': {'4000000000': 'é'}, 'timestamp': 1773136800005000,"
-                                        + " 'by': {'name': 'Ann'}, 'states': ['PAID', '7'], 'rank': 0, 'card': null, 'cash': 4000000000, 'note': 'n',"
-                                        + " 'extra': '{\\'k\\':true}', 'lines': [{'item': 'pen'}], 'due': {'year': 2026, 'month': 0, 'day': 0}}"));
+                .hasToString(quoted("{'tags': {'4000000000': 'é'}, 'timestamp': 1773136800005000,"
+                        + " 'by': {'name': 'Ann'}, 'states': ['PAID', '7'], 'rank': 0, 'card': null, 'cash': 4000000000, 'note': 'n',"
+                        + " 'extra': '{\\'k\\':true}', 'lines': [{'item': 'pen'}], 'due': {'year': 2026, 'month': 0, 'day': 0},"
+                        + " 'timestamp_nanos': 999}"));
     }
 
     @Test

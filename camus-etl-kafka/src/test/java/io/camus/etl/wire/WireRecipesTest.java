@@ -60,7 +60,8 @@ class WireRecipesTest {
 
         assertThat(records(job, topic))
                 .containsExactlyInAnyOrder(
-                        "{'to': 'Graz', 'sent_at': 1773136800000000}", "{'to': 'Linz', 'sent_at': 1773136800000000}");
+                        "{'to': 'Graz', 'sent_at': 1773136800000000, 'sent_at_nanos': 0}",
+                        "{'to': 'Linz', 'sent_at': 1773136800000000, 'sent_at_nanos': 0}");
         assertThat(job.files(topic)).allMatch(file -> file.startsWith("hourly/2026/03/10/10/"));
     }
 

@@ -1,17 +1,16 @@
 package io.camus.sweep.clean;
 
 import io.camus.core.storage.Storage;
-import io.camus.core.swept.Absorbed;
+import io.camus.core.storage.Temporary;
 import io.camus.core.swept.Receipt;
 import io.camus.sweep.plan.Folder;
+import io.camus.sweep.plan.SourceFile;
 import io.camus.sweep.plan.Topic;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
@@ -33,18 +32,13 @@ public final class TopicClean {
      */
     public record Day(Folder folder, List<Receipt.Deleted> files, List<Path> kept) {}
 
-    /** Whether the sources of an adopted directory count as absorbed. */
-    public enum Adopted {
-        KEEP,
-        TRUST
-    }
-
-    private final Adopted adopted;
+    private final Optional<SweptProof> proof;
     private final Storage storage;
     private final Topic topic;
 
-    public TopicClean(Storage storage, Topic topic, Adopted adopted) {
-        this.adopted = adopted;
+    /** A cleaner that deletes only what {@code proof} vouches for or, with none, all that has expired. */
+    public TopicClean(Storage storage, Topic topic, Optional<SweptProof> proof) {
+        this.proof = proof;
         this.storage = storage;
         this.topic = topic;
     }
@@ -52,16 +46,16 @@ public final class TopicClean {
     /** The days that began before a local time. */
     public List<Day> expired(LocalDateTime before) throws IOException {
         List<Day> days = new ArrayList<>();
-        Map<Path, Map<String, Absorbed.Source>> proofs = new HashMap<>();
+
         for (Folder folder : Folder.find(storage, topic.source(), Folder.DAYS)) {
             if (!folder.start().isBefore(before)) {
                 break;
             }
             Day day = new Day(folder, new ArrayList<>(), new ArrayList<>());
-            for (Absorbed.Source file : folder.files(storage, topic.source())) {
-                Optional<String> sweptInto = topic.swept().isEmpty()
+            for (SourceFile file : folder.files(storage, topic.source())) {
+                Optional<String> sweptInto = proof.isEmpty()
                         ? Optional.of("")
-                        : sweptInto(file, proofs).map(Path::toString);
+                        : proof.get().sweptInto(file).map(Path::toString);
                 sweptInto.ifPresentOrElse(
                         directory -> day.files()
                                 .add(new Receipt.Deleted(
@@ -71,27 +65,6 @@ public final class TopicClean {
             days.add(day);
         }
         return days;
-    }
-
-    /** The swept directory that lists this very file: by its path, its size and the time it was written. */
-    private Optional<Path> sweptInto(Absorbed.Source file, Map<Path, Map<String, Absorbed.Source>> proofs)
-            throws IOException {
-        Path swept = topic.swept().orElseThrow();
-        for (Path directory = swept.suffix("/" + file.path()).getParent();
-                directory.depth() >= swept.depth();
-                directory = directory.getParent()) {
-            Map<String, Absorbed.Source> proof = proofs.get(directory);
-            if (proof == null) {
-                proof = Absorbed.proven(storage, directory);
-                proofs.put(directory, proof);
-            }
-            Absorbed.Source listed = proof.get(file.path());
-            if (file.equals(listed)
-                    || (adopted == Adopted.TRUST && file.adopted().equals(listed))) {
-                return Optional.of(directory);
-            }
-        }
-        return Optional.empty();
     }
 
     public void delete(List<Day> days, Remover remover, String run, Instant now) throws IOException {
@@ -126,9 +99,8 @@ public final class TopicClean {
         List<Path> markers = new ArrayList<>();
         for (Storage.Entry entry : storage.list(directory)) {
             if (entry.isDirectory()) {
-                bare &= !Folder.isHidden(entry) && deleteIfBare(entry.path());
-            } else if (Folder.isHidden(entry)
-                    && (entry.size() == 0 || entry.name().endsWith(".crc"))) {
+                bare &= (!entry.isHidden() || Temporary.isDirectory(entry)) && deleteIfBare(entry.path());
+            } else if (entry.isHidden() && (entry.size() == 0 || entry.name().endsWith(".crc"))) {
                 markers.add(entry.path());
             } else {
                 bare = false;

@@ -7,13 +7,16 @@ import io.camus.core.cli.Table;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Receipt;
+import io.camus.sweep.clean.SweptProof;
 import io.camus.sweep.clean.TopicClean;
+import io.camus.sweep.format.Shape;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
 import io.camus.sweep.settings.SweepSettings;
 import io.camus.sweep.swap.Swaps;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,15 +91,26 @@ final class CleanCommand implements Command<Request> {
                 unconfirmed.add(topic.name());
             }
             LocalDateTime before = new LocalDateTime(request.clock().millis(), Window.zone(conf)).minusDays(days);
+            Optional<SweptProof> proof = topic.swept()
+                    .map(swept -> new SweptProof(
+                            storage,
+                            swept,
+                            request.arguments().has("yes") ? SweptProof.Adopted.TRUST : SweptProof.Adopted.KEEP,
+                            file -> count(file, conf)));
+            TopicClean clean = new TopicClean(storage, topic, proof);
             List<TopicClean.Day> expired =
-                    dryRun || !allowed ? cleaner(request, topic).expired(before) : clean(request, topic, before);
+                    dryRun || !allowed ? clean.expired(before) : clean(request, topic, clean, before);
+            List<String> damage = proof.map(SweptProof::damage).orElse(List.of());
+            damage.forEach(fault -> topics.note(
+                    ExitCode.FAILED, "Topic " + topic.name() + ": " + fault + ". Its source files were kept."));
             expired.forEach(day -> rows.add(row(topic, day)));
             expired.stream()
                     .flatMap(day -> day.kept().stream())
                     .findFirst()
+                    .filter(example -> damage.isEmpty())
                     .ifPresent(example -> topics.note(
                             SweepSettings.FAIL_IF_KEPT.from(conf) ? ExitCode.ATTENTION : ExitCode.OK,
-                            "Topic %s: files past their retention are kept because no sweep has provably absorbed them, such as %s. Sweep their days, with --folder if they are outside the window. If a sweep finds nothing new, the file was rewritten after it was absorbed (rename it, if its records are new), or its day was adopted (pass --yes)."
+                            "Topic %s: files past their retention are kept because no sweep has provably absorbed them, such as %s. Sweep their days with --folder. If that finds nothing new, the day was adopted (pass --yes), or version 1.0 swept the file and its time has changed since (rename it if its records are new, and delete it if not)."
                                     .formatted(topic.name(), example)));
         });
         print(request, rows, dryRun ? "would go" : unconfirmed.isEmpty() ? "deleted" : "expired");
@@ -109,7 +123,8 @@ final class CleanCommand implements Command<Request> {
         return topics.code();
     }
 
-    private static List<TopicClean.Day> clean(Request request, Topic topic, LocalDateTime before) throws IOException {
+    private static List<TopicClean.Day> clean(Request request, Topic topic, TopicClean clean, LocalDateTime before)
+            throws IOException {
         Configuration conf = request.conf();
         Storage storage = new SchemeStorage(conf);
         Optional<Swaps> swaps = topic.swept().map(swept -> new Swaps(storage, swept));
@@ -117,7 +132,7 @@ final class CleanCommand implements Command<Request> {
         if (swaps.isPresent() && swaps.get().exist()) {
             swaps.get().recover();
         }
-        TopicClean clean = cleaner(request, topic);
+
         List<TopicClean.Day> expired = clean.expired(before);
         clean.delete(
                 expired,
@@ -135,11 +150,13 @@ final class CleanCommand implements Command<Request> {
         return expired;
     }
 
-    private static TopicClean cleaner(Request request, Topic topic) {
-        return new TopicClean(
-                new SchemeStorage(request.conf()),
-                topic,
-                request.arguments().has("yes") ? TopicClean.Adopted.TRUST : TopicClean.Adopted.KEEP);
+    private static long count(Path swept, Configuration conf) throws IOException {
+        try {
+            return Shape.stored(swept, conf).open(conf).read(swept, item -> {});
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while reading " + swept);
+        }
     }
 
     private static Row row(Topic topic, TopicClean.Day day) {

@@ -1,6 +1,7 @@
 package io.camus.sweep.cli;
 
 import io.camus.core.CamusException;
+import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Arguments;
 import io.camus.core.cli.Command;
@@ -12,7 +13,11 @@ import io.camus.core.ledger.Staging;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Storage;
+import io.camus.core.swept.SweptDirectories;
 import io.camus.sweep.job.MergeJob;
+import io.camus.sweep.plan.FolderState;
+import io.camus.sweep.plan.LoadProgress;
+import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
 import io.camus.sweep.settings.SweepSettings;
 import io.camus.sweep.swap.Swaps;
@@ -22,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.commons.cli.Option;
+import org.apache.hadoop.fs.Path;
 
 /** Merges small files into large ones, without their duplicates. */
 final class SweepCommand implements Command<Request> {
@@ -78,6 +84,7 @@ final class SweepCommand implements Command<Request> {
 
         // Jobs run side by side, so no one bar could show their progress.
         Console console = request.console().withoutProgress();
+        LoadProgress.Reader loads = new LoadProgress.Reader(new SchemeStorage(request.conf()));
         topics.forEach(threads, (topic, conf) -> {
             Storage storage = new SchemeStorage(conf);
             Swaps swaps = new Swaps(storage, topic.swept().orElseThrow());
@@ -87,9 +94,11 @@ final class SweepCommand implements Command<Request> {
                 if (swaps.hasStagedWork(swaps.recover())) {
                     runner.killOrphans(console);
                 }
+                pointToSwept(storage, topic, console);
                 new TopicSweep(
                                 storage,
                                 topic,
+                                loads.read(topic),
                                 new MergeJob(runner, conf, topic.name(), threads, console),
                                 request.run(),
                                 request.clock(),
@@ -103,6 +112,16 @@ final class SweepCommand implements Command<Request> {
         });
         print(request, swept, topics.code());
         return topics.code();
+    }
+
+    private static void pointToSwept(Storage storage, Topic topic, Console console) {
+        try {
+            SweptDirectories.pointTo(storage, topic.directory(), topic.swept().orElseThrow());
+        } catch (IOException e) {
+            console.warning(
+                    "%s can't be written, so 'verify' and 'offsets set' will not know that the topic is swept: %s"
+                            .formatted(new Path(topic.directory(), SweptDirectories.HOME), Causes.describe(e)));
+        }
     }
 
     private static void print(Request request, List<TopicSweep.Swept> swept, ExitCode code) throws IOException {
@@ -125,9 +144,21 @@ final class SweepCommand implements Command<Request> {
         } else if (code == ExitCode.OK) {
             console.note("Nothing to sweep: no folder in the window has new files.");
         }
-        swept.stream()
-                .filter(row -> row.keyless() > 0)
-                .forEach(row -> console.note("%s %s: kept all %s whose key is null or missing."
-                        .formatted(row.topic(), row.folder(), Table.count(row.keyless(), "record"))));
+        for (TopicSweep.Swept row : swept) {
+            String folder = row.topic() + " " + row.folder();
+            if (row.keyless() > 0) {
+                console.note("%s: kept all %s whose key is null or missing, or is empty or its field's default."
+                        .formatted(folder, Table.count(row.keyless(), "record")));
+            }
+            if (row.splitLines() > 0) {
+                console.note("%s: kept %s as they are, since their files have records of several lines."
+                        .formatted(folder, Table.count(row.splitLines(), "line")));
+            }
+            if (!row.complete()) {
+                console.note(
+                        "%s: no %s yet, since the load does not call the whole period complete. A later sweep adds it."
+                                .formatted(folder, FolderState.MARKER));
+            }
+        }
     }
 }

@@ -33,14 +33,13 @@ public final class SweepTool extends CommandTool<Request> {
         Configuration conf = request.conf();
         Kerberos.login(conf);
         TopicSettings.normalize(conf);
-        SweepSettings.CATALOG
-                .warnings(request.keys().stream()
-                        .filter(key -> !key.startsWith(TOPIC_ROOT))
-                        .map(TopicSettings::normalized)
-                        .map(key -> key.startsWith("camus.output.schema.") ? "camus.output.schema" : key)
-                        .distinct()
-                        .toList())
-                .forEach(request.console()::warning);
+        List<String> keys = request.keys().stream()
+                .filter(key -> !key.startsWith(TOPIC_ROOT))
+                .map(TopicSettings::normalized)
+                .map(key -> key.startsWith("camus.output.schema.") ? "camus.output.schema" : key)
+                .distinct()
+                .toList();
+        SweepSettings.CATALOG.warnings(keys).forEach(request.console()::warning);
         request.keys().stream()
                 .filter(key -> key.startsWith(TOPIC_ROOT)
                         && !key.startsWith(TOPIC_ROOT + "topic.sub.dir")
@@ -50,6 +49,7 @@ public final class SweepTool extends CommandTool<Request> {
                                 + " gives a topic a root of its own, where this run does not look. Run again with that root as "
                                 + SweepSettings.SOURCE.key() + "."));
         Problems problems = new Problems();
+        SweepSettings.CATALOG.refuseSlips(keys, problems);
         SweepSettings.CATALOG.validate(conf, problems);
         boolean sameRoot = problems.check(() -> Topic.sourceRoot(conf).equals(Topic.destinationRoot(conf)))
                 .orElse(false);

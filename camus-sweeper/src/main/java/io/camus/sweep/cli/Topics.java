@@ -5,6 +5,7 @@ import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Request;
 import io.camus.core.ledger.RunLock;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.sweep.plan.Topic;
@@ -31,12 +32,12 @@ final class Topics {
     }
 
     void forEach(int atOnce, Step step) throws IOException {
-        Optional<String> only = request.arguments().value("topic").map(TopicSettings::cleaned);
+        Optional<String> only = request.arguments().value("topic").map(TopicSpelling::cleaned);
         List<Topic> topics = Topic.find(
                         new SchemeStorage(request.conf()), request.conf(), problem -> note(ExitCode.FAILED, problem))
                 .stream()
                 .filter(topic ->
-                        only.map(TopicSettings.cleaned(topic.name())::equals).orElse(true))
+                        only.map(TopicSpelling.cleaned(topic.name())::equals).orElse(true))
                 .toList();
         if (topics.isEmpty()) {
             String none = "No selected topic in %s has a directory named %s."

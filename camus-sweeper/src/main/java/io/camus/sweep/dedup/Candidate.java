@@ -3,38 +3,34 @@ package io.camus.sweep.dedup;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.List;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableUtils;
-import org.jspecify.annotations.Nullable;
 
 /** A record on its way through the shuffle, with what decides whether it survives its duplicates. */
 public final class Candidate implements Writable {
+    private static final List<Rank.Kind> KINDS = List.of(Rank.Kind.values());
+
     private int group;
-    private String rank = "";
+    private Rank rank = Rank.NONE;
+    private long digest;
     private byte[] bytes = new byte[0];
 
-    /** Makes this the given record of the shape numbered {@code shape}. */
-    public void set(int shape, byte[] record, @Nullable Object content, Rule rule) {
+    /** Makes this a record of the shape numbered {@code shape}, whose values had a digest when they were read. */
+    public void set(int shape, byte[] record, long valueDigest, Rank ownRank) {
         group = shape;
         bytes = record;
-        rank = rule.latestBy().isEmpty() ? "" : Objects.toString(Rule.find(content, rule.latestBy()), "");
+        digest = valueDigest;
+        rank = ownRank;
     }
 
-    public void copyFrom(Candidate other) {
-        group = other.group;
-        rank = other.rank;
-        bytes = other.bytes;
+    /** One that outlasts this, which Hadoop fills again for each record. */
+    Candidate withRank(Rank other) {
+        Candidate copy = new Candidate();
+        copy.set(group, bytes, digest, other);
+        return copy;
     }
 
     public int group() {
@@ -45,45 +41,30 @@ public final class Candidate implements Writable {
         return bytes;
     }
 
+    long digest() {
+        return digest;
+    }
+
+    Rank rank() {
+        return rank;
+    }
+
     /** The later one wins, then the longer, then the one whose bytes sort last: never the one that was read first. */
-    public boolean outranks(Candidate other) {
-        int order = rank.equals(other.rank) ? 0 : compareRanks(rank, other.rank);
+    boolean outranks(Candidate other) {
+        int order = rank.compareTo(other.rank);
         order = order != 0 ? order : Integer.compare(bytes.length, other.bytes.length);
         order = order != 0 ? order : Arrays.compareUnsigned(bytes, other.bytes);
         return order != 0 ? order > 0 : group > other.group;
     }
 
-    /** Numbers and ISO times by value, above all other text, which is in alphabetical order. */
-    private static int compareRanks(String first, String second) {
-        BigDecimal one = numeric(first);
-        BigDecimal other = numeric(second);
-        if (one != null && other != null) {
-            return one.compareTo(other);
-        }
-        return one == null && other == null ? first.compareTo(second) : one == null ? -1 : 1;
-    }
-
-    private static @Nullable BigDecimal numeric(String text) {
-        try {
-            if (text.length() < 11 || text.charAt(4) != '-') {
-                return new BigDecimal(text);
-            }
-            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
-                    text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
-            Instant instant =
-                    time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time);
-            return BigDecimal.valueOf(instant.getEpochSecond())
-                    .movePointRight(3)
-                    .add(BigDecimal.valueOf(instant.getNano(), 6));
-        } catch (NumberFormatException | DateTimeParseException e) {
-            return null;
-        }
-    }
-
     @Override
     public void write(DataOutput out) throws IOException {
         WritableUtils.writeVInt(out, group);
-        Text.writeString(out, rank);
+        out.writeLong(digest);
+        out.writeByte(KINDS.indexOf(rank.kind()));
+        if (rank.kind() != Rank.Kind.NONE) {
+            Text.writeString(out, rank.value());
+        }
         WritableUtils.writeVInt(out, bytes.length);
         out.write(bytes);
     }
@@ -91,7 +72,9 @@ public final class Candidate implements Writable {
     @Override
     public void readFields(DataInput in) throws IOException {
         group = WritableUtils.readVInt(in);
-        rank = Text.readString(in);
+        digest = in.readLong();
+        Rank.Kind kind = KINDS.get(in.readByte());
+        rank = kind == Rank.Kind.NONE ? Rank.NONE : new Rank(kind, Text.readString(in));
         bytes = new byte[WritableUtils.readVInt(in)];
         in.readFully(bytes);
     }

@@ -2,6 +2,10 @@ package io.camus.sweep.dedup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.field.FieldValue;
+import io.camus.formats.schema.TypeMeaning;
 import io.camus.sweep.format.Format;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,8 +14,10 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericEnumSymbol;
 import org.apache.avro.generic.GenericFixed;
@@ -25,11 +31,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fingerprints {
     private final Rule rule;
+    private final List<FieldPath> keyPaths;
+    private final UnsetValues unset = new UnsetValues();
+    private final IdentityHashMap<Schema, String> meanings = new IdentityHashMap<>();
     private final MessageDigest digest;
     private final ByteBuffer number = ByteBuffer.allocate(1 + Long.BYTES);
 
     public Fingerprints(Rule rule) {
         this.rule = rule;
+        this.keyPaths = rule.fields().stream().map(FieldPath::of).toList();
         try {
             this.digest = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
@@ -38,27 +48,25 @@ public final class Fingerprints {
     }
 
     /**
-     * A record's fingerprint; null if a part of its key is null or missing, so that it equals no other.
+     * A record's fingerprint; null if a part of its key is missing or unset, so that it equals no other.
      *
      * @param group the record's shape; whole records of different shapes are never the same
      */
-    public byte @Nullable [] of(Format.Item item, @Nullable Object content, int group) throws IOException {
+    public byte @Nullable [] of(Format.Item item, FieldValue content, int group) throws IOException {
         if (rule.wholeRecord()) {
             tag('g', group);
             bytes('k', ByteBuffer.wrap(item.label()));
-            add(content == null ? ByteBuffer.wrap(item.bytes()) : content);
+            add(content.value() == null ? ByteBuffer.wrap(item.bytes()) : content.value());
         }
-        for (List<String> path : rule.fields()) {
-            Object part = Rule.find(content, path);
-            if (isVoid(part)) {
+        for (FieldPath path : keyPaths) {
+            FieldValue part = Rule.find(content, path);
+            if (part == null || unset.contains(part)) {
                 digest.reset();
                 return null;
             }
-            add(part);
-            if (Rule.find(content, path.subList(0, path.size() - 1)) instanceof GenericRecord holder) {
-                addMeaning(
-                        holder.getSchema().getField(path.get(path.size() - 1)).schema());
-            }
+            add(part.value());
+            add(part.nanos());
+            addMeaning(part.type());
         }
         return digest.digest();
     }
@@ -71,25 +79,45 @@ public final class Fingerprints {
     }
 
     /** The decimals 100 and 1.00 have the same bytes, as a time in milliseconds may have with one in microseconds. */
-    private void addMeaning(Schema schema) {
-        for (Schema branch : schema.isUnion() ? schema.getTypes() : List.of(schema)) {
-            if (branch.getProp("logicalType") != null && branch.getType() != Schema.Type.STRING) {
-                add(branch.getProp("logicalType") + " " + branch.getObjectProp("scale"));
-            }
+    private void addMeaning(@Nullable Schema type) {
+        String meaning = type == null ? "" : meanings.computeIfAbsent(type, Fingerprints::meaningOf);
+        if (!meaning.isEmpty()) {
+            add(meaning);
         }
     }
 
-    private static boolean isVoid(@Nullable Object value) {
-        if (value instanceof GenericRecord record) {
-            return record.getSchema().getFields().stream().allMatch(field -> isVoid(record.get(field.pos())));
+    /** With that of its items. A UUID is the same whether or not its schema calls it one. */
+    private static String meaningOf(Schema type) {
+        return switch (type.getType()) {
+            case UNION -> type.getTypes().stream().map(Fingerprints::meaningOf).collect(Collectors.joining());
+            case ARRAY -> meaningOf(type.getElementType());
+            case MAP -> meaningOf(type.getValueType());
+            default ->
+                type.getType() == Schema.Type.STRING && "uuid".equals(type.getProp("logicalType"))
+                        ? ""
+                        : TypeMeaning.of(type);
+        };
+    }
+
+    private void addJson(JsonNode json) {
+        if (json.isObject()) {
+            add(json.propertyStream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        } else if (json.isArray()) {
+            add(json.valueStream().toList());
+        } else if (json.isIntegralNumber() && json.canConvertToLong()) {
+            add(json.longValue());
+        } else if (json.isTextual() || json.isNull()) {
+            add(json.textValue());
+        } else {
+            bytes('o', ByteBuffer.wrap(json.asText().getBytes(UTF_8)));
         }
-        return value == null
-                || (value instanceof Map<?, ?> map && map.values().stream().allMatch(Fingerprints::isVoid));
     }
 
     private void add(@Nullable Object value) {
         if (value == null) {
             tag('0', 0);
+        } else if (value instanceof JsonNode json) {
+            addJson(json);
         } else if (value instanceof Utf8 text) {
             bytes('s', ByteBuffer.wrap(text.getBytes(), 0, text.getByteLength()));
         } else if (value instanceof String text) {
@@ -108,7 +136,11 @@ public final class Fingerprints {
         } else if (value instanceof ByteBuffer buffer) {
             bytes('b', buffer.duplicate());
         } else if (value instanceof GenericFixed fixed) {
+            add(fixed.getSchema().getFullName());
             bytes('x', ByteBuffer.wrap(fixed.bytes()));
+        } else if (value instanceof GenericEnumSymbol<?> symbol) {
+            add(symbol.getSchema().getFullName());
+            bytes('e', ByteBuffer.wrap(symbol.toString().getBytes(UTF_8)));
         } else if (value instanceof GenericRecord record) {
             bytes('R', ByteBuffer.wrap(record.getSchema().getFullName().getBytes(UTF_8)));
             Map<String, @Nullable Object> fields = new HashMap<>();
@@ -129,10 +161,8 @@ public final class Fingerprints {
             tag('l', list.size());
             list.forEach(this::add);
         } else {
-            // A boolean, an enum's symbol, or a JSON number that no long holds.
-            bytes(
-                    value instanceof GenericEnumSymbol ? 'e' : 'o',
-                    ByteBuffer.wrap(value.toString().getBytes(UTF_8)));
+            // A boolean.
+            bytes('o', ByteBuffer.wrap(value.toString().getBytes(UTF_8)));
         }
     }
 

@@ -1,11 +1,10 @@
 package io.camus.sweep.format;
 
 import io.camus.core.avro.BlockDeflate;
+import io.camus.formats.schema.AvroSchemas;
 import io.camus.sweep.settings.SweepSettings;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileConstants;
@@ -13,8 +12,6 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.BinaryEncoder;
-import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.mapred.FsInput;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -25,22 +22,11 @@ final class AvroFormat implements Format {
     private final Shape shape;
     private final Configuration conf;
     private final Schema schema;
-    private final GenericDatumWriter<@Nullable Object> encoding;
-    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-    private final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(buffer, null);
 
     AvroFormat(Shape shape, Configuration conf) {
         this.shape = shape;
         this.conf = conf;
-        this.schema = parse(shape.schema());
-        this.encoding = new GenericDatumWriter<>(schema);
-    }
-
-    /** As leniently as Avro reads a file's own header. */
-    static Schema parse(String schema) {
-        return new Schema.Parser(NameValidator.NO_VALIDATION)
-                .setValidateDefaults(false)
-                .parse(schema);
+        this.schema = AvroSchemas.parse(shape.schema());
     }
 
     static Shape shapeOf(Path file, Configuration conf) throws IOException {
@@ -64,10 +50,12 @@ final class AvroFormat implements Format {
     public long read(Path file, Visitor visitor) throws IOException, InterruptedException {
         long count = 0;
         try (FsInput in = new FsInput(file, conf);
-                DataFileReader<@Nullable Object> reader =
-                        new DataFileReader<>(in, new GenericDatumReader<>(null, schema))) {
-            for (; reader.hasNext(); count++) {
-                visitor.visit(new Datum(reader.next()));
+                BlockReader reader = new BlockReader(in)) {
+            Datums datums = new Datums(reader.getSchema(), schema);
+            while (reader.hasNext()) {
+                long records = reader.getBlockCount();
+                datums.read(reader.nextBlock(), records, visitor);
+                count += records;
             }
             // Avro takes a file that ends inside a block for one that ends there.
             if (reader.previousSync() != in.length()) {
@@ -77,35 +65,23 @@ final class AvroFormat implements Format {
         return count;
     }
 
-    /** A record of the shape's schema. */
-    Item item(@Nullable Object datum) {
-        return new Datum(datum);
-    }
-
-    private final class Datum implements Item {
-        private final @Nullable Object datum;
-
-        Datum(@Nullable Object datum) {
-            this.datum = datum;
+    /** Gives blocks, and still knows where the last whole one ended. */
+    private static final class BlockReader extends DataFileReader<Object> {
+        BlockReader(FsInput in) throws IOException {
+            super(in, new GenericDatumReader<>());
         }
 
         @Override
-        public byte[] bytes() throws IOException {
-            buffer.reset();
-            encoding.write(datum, encoder);
-            encoder.flush();
-            return buffer.toByteArray();
-        }
-
-        @Override
-        public @Nullable Object content() {
-            return datum;
+        public ByteBuffer nextBlock() throws IOException {
+            ByteBuffer block = super.nextBlock();
+            blockFinished();
+            return block;
         }
     }
 
     @Override
     public Sink create(Path file) throws IOException {
-        DataFileWriter<@Nullable Object> writer = new DataFileWriter<>(encoding);
+        DataFileWriter<@Nullable Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema));
         writer.setCodec(
                 switch (shape.codec()) {
                     case "" -> CodecFactory.nullCodec();

@@ -1,5 +1,6 @@
 package io.camus.sweep.format;
 
+import io.camus.formats.schema.ValueDigest;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
@@ -11,9 +12,15 @@ public interface Format {
     interface Item {
         byte[] bytes() throws IOException;
 
-        /** Its content, as maps, lists, and plain or Avro values; null if it has no fields to look into. */
+        /** Its content, as an Avro value or a tree of JSON; null if it has no fields to look into. */
         @Nullable
         Object content() throws IOException;
+
+        /** The {@linkplain ValueDigest digest} of its values as its file has them, before any conversion. */
+        default long digest() throws IOException {
+            byte[] bytes = bytes();
+            return ValueDigest.ofBytes(bytes, 0, bytes.length);
+        }
 
         /** What it has besides its content. */
         default byte[] label() {

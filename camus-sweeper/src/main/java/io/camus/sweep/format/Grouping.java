@@ -1,6 +1,8 @@
 package io.camus.sweep.format;
 
 import io.camus.core.text.TextCompression;
+import io.camus.formats.schema.AvroSchemas;
+import io.camus.formats.schema.SchemaMerger;
 import io.camus.sweep.settings.SweepSettings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,8 +62,8 @@ public record Grouping(List<Shape> shapes, List<Integer> groups) {
                 return group;
             } else if (shape.kind() == file.kind()
                     && (file.kind() == Shape.Kind.AVRO || file.kind() == Shape.Kind.PARQUET)) {
-                Optional<Schema> union =
-                        SchemaUnion.of(AvroFormat.parse(shape.schema()), AvroFormat.parse(file.schema()), keyFields);
+                Optional<Schema> union = SchemaMerger.merge(
+                        AvroSchemas.parse(shape.schema()), AvroSchemas.parse(file.schema()), keyFields);
                 if (union.isPresent()) {
                     shapes.set(group, new Shape(file.kind(), union.get().toString(), ""));
                     return group;

@@ -5,16 +5,13 @@ import io.camus.core.parquet.Columns;
 import io.camus.core.parquet.ParquetCodec;
 import io.camus.core.parquet.ParquetInput;
 import io.camus.core.parquet.ParquetOutput;
+import io.camus.formats.schema.AvroSchemas;
 import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.DecoderFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** Parquet files, and Avro files that are to become Parquet. In between, a record is Avro of the shape's schema. */
 final class ParquetFormat implements Format {
@@ -31,7 +28,7 @@ final class ParquetFormat implements Format {
         this.conf = conf;
         this.codec = shape.codec().isEmpty() ? ParquetCodec.UNCOMPRESSED : ParquetCodec.valueOf(shape.codec());
         this.avro = new AvroFormat(shape, conf);
-        this.columns = new Columns(AvroFormat.parse(shape.schema()));
+        this.columns = new Columns(AvroSchemas.parse(shape.schema()));
     }
 
     static Shape shapeOf(Path file, Configuration conf) throws IOException {
@@ -46,7 +43,7 @@ final class ParquetFormat implements Format {
     static Shape converted(Shape avro) {
         return new Shape(
                 Shape.Kind.PARQUET,
-                new Columns(AvroFormat.parse(avro.schema())).schema().toString(),
+                new Columns(AvroSchemas.parse(avro.schema())).schema().toString(),
                 switch (avro.codec()) {
                     case "" -> "";
                     case DataFileConstants.SNAPPY_CODEC -> ParquetCodec.SNAPPY.name();
@@ -67,35 +64,12 @@ final class ParquetFormat implements Format {
         }
         long count = 0;
         try (ParquetInput in = new ParquetInput(file, conf)) {
-            Schema stored = in.schema();
-            boolean isCurrent = stored.equals(columns.schema());
-            GenericDatumReader<@Nullable Object> reader = new GenericDatumReader<>(stored, columns.schema());
+            Datums datums = new Datums(in.schema(), columns.schema());
             for (byte[] row; (row = in.next()) != null; count++) {
-                Row item = new Row(row, reader);
-                visitor.visit(isCurrent ? item : avro.item(item.content()));
+                datums.read(ByteBuffer.wrap(row), 1, visitor);
             }
         }
         return count;
-    }
-
-    private static final class Row implements Item {
-        private final byte[] bytes;
-        private final GenericDatumReader<@Nullable Object> reader;
-
-        Row(byte[] bytes, GenericDatumReader<@Nullable Object> reader) {
-            this.bytes = bytes;
-            this.reader = reader;
-        }
-
-        @Override
-        public byte[] bytes() {
-            return bytes;
-        }
-
-        @Override
-        public @Nullable Object content() throws IOException {
-            return reader.read(null, DecoderFactory.get().binaryDecoder(bytes, null));
-        }
     }
 
     @Override

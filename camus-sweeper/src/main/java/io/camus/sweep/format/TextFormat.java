@@ -3,6 +3,7 @@ package io.camus.sweep.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.camus.core.text.TextCompression;
+import io.camus.formats.schema.ValueDigest;
 import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -68,6 +69,11 @@ final class TextFormat implements Format {
         @Override
         public byte[] bytes() {
             return text.copyBytes();
+        }
+
+        @Override
+        public long digest() {
+            return ValueDigest.ofBytes(text.getBytes(), 0, text.getLength());
         }
 
         @Override

@@ -1,13 +1,13 @@
 package io.camus.sweep.job;
 
 import io.camus.core.cli.Console;
+import io.camus.core.cli.Table;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.TaskFiles;
 import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.security.Secrets;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
-import io.camus.core.storage.Storage;
 import io.camus.sweep.dedup.Candidate;
 import io.camus.sweep.dedup.Rule;
 import io.camus.sweep.format.Grouping;
@@ -17,6 +17,7 @@ import io.camus.sweep.swap.Merger;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -48,19 +49,16 @@ public final class MergeJob implements Merger {
     }
 
     @Override
-    public Merged merge(List<Storage.Entry> inputs, Path directory) throws IOException {
+    public Merged merge(List<Input> inputs, Path directory) throws IOException {
         Optional<Rule> rule = Rule.of(conf);
-        List<Long> sizes = inputs.stream().map(Storage.Entry::size).toList();
+        List<Long> sizes = inputs.stream().map(Input::size).toList();
         Grouping grouping = Grouping.of(
                 new Parallel(8).map(inputs, this::shapeOf),
                 sizes,
                 rule.map(Rule::names).orElse(Set.of()),
                 conf);
         List<Work.Input> files = IntStream.range(0, inputs.size())
-                .mapToObj(i -> new Work.Input(
-                        inputs.get(i).path().toString(),
-                        sizes.get(i),
-                        grouping.groups().get(i)))
+                .mapToObj(i -> new Work.Input(inputs.get(i), grouping.groups().get(i)))
                 .toList();
         long bytes = sizes.stream().mapToLong(size -> size).sum();
         int outputs = SweepSettings.FILES.from(conf).orElse((int)
@@ -72,18 +70,47 @@ public final class MergeJob implements Merger {
         TaskFiles tasks = new TaskFiles(new SchemeStorage(conf), directory);
         tasks.put(Work.NAME, Work.FORMAT, work);
         List<String> diagnostics = runner.run(newJob(tasks, work, reducers), console);
-        return gather(
+        Merged merged = gather(
                 tasks,
                 Stream.concat(
                                 IntStream.range(0, work.maps().size()).mapToObj(Work::map),
                                 IntStream.range(0, reducers).mapToObj(Work::reduce))
                         .toList(),
                 diagnostics);
+        if (rule.isPresent()) {
+            judge(rule.get(), merged);
+        }
+        return merged;
     }
 
-    private Shape shapeOf(Storage.Entry input) throws IOException {
+    private void judge(Rule rule, Merged merged) throws IOException {
+        long read = merged.read().records();
+        long unlike = merged.dedup().unlike();
+        double allowed = SweepSettings.MAX_UNLIKE.from(conf);
+        if (rule.latestBy().isPresent()
+                && read > merged.splitLines()
+                && !merged.dedup().sawLatestField()) {
+            throw new IOException(
+                    "none of its %s has the field %s, so no duplicate can be told to be the latest. Correct %s"
+                            .formatted(
+                                    Table.count(read, "record"), rule.latestBy().get(), SweepSettings.LATEST_BY.key()));
+        } else if (!rule.wholeRecord() && 100.0 * unlike > allowed * read) {
+            throw new DoubtfulKeyException(String.format(
+                    Locale.ROOT,
+                    "%,d of its %s would be dropped for a record that has the same %s but other content. If that is no key, correct %s. If they are versions of one record, set %s. To drop them anyway, raise %s from %s",
+                    unlike,
+                    Table.count(read, "record"),
+                    String.join(" and ", rule.fields()),
+                    SweepSettings.KEY_FIELDS.key(),
+                    SweepSettings.LATEST_BY.key(),
+                    SweepSettings.MAX_UNLIKE.key(),
+                    allowed));
+        }
+    }
+
+    private Shape shapeOf(Input input) throws IOException {
         try {
-            return Shape.of(input.path(), conf);
+            return Shape.of(new Path(input.path()), conf);
         } catch (IOException | RuntimeException e) {
             throw new IOException(input.path() + " can't be read", e);
         }
@@ -135,12 +162,6 @@ public final class MergeJob implements Merger {
                     .orElse("a task ended without a result; --verbose shows Hadoop's log")
                     .replace('\n', ' '));
         }
-        return new Merged(
-                manifests.stream()
-                        .flatMap(manifest -> manifest.files().stream())
-                        .toList(),
-                manifests.stream().mapToLong(Merged::read).sum(),
-                manifests.stream().mapToLong(Merged::duplicates).sum(),
-                manifests.stream().mapToLong(Merged::keyless).sum());
+        return Merged.of(manifests);
     }
 }

@@ -1,31 +1,30 @@
 package io.camus.sweep.job;
 
 import io.camus.sweep.dedup.Candidate;
+import io.camus.sweep.dedup.Ranker;
+import io.camus.sweep.dedup.Rule;
+import io.camus.sweep.dedup.Survivor;
+import io.camus.sweep.swap.Merger;
 import java.io.IOException;
-import java.util.Iterator;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Reducer;
 
-/** Writes one record for each fingerprint. It holds two at a time, however many share one. */
+/** Writes one record for each fingerprint.  */
 public final class SurvivorReducer extends Reducer<BytesWritable, Candidate, NullWritable, NullWritable> {
     @Override
     public void run(Context context) throws IOException, InterruptedException {
         TaskIo.attempt(Work.reduce(context.getTaskAttemptID().getTaskID().getId()), context, io -> {
-            Candidate survivor = new Candidate();
-            long duplicates = 0;
+            Ranker ranker = new Ranker(Rule.of(context.getConfiguration()).orElseThrow(), context.getConfiguration());
+            Merger.Tally dropped = Merger.Tally.NONE;
+            long unlike = 0;
             while (context.nextKey()) {
-                Iterator<Candidate> candidates = context.getValues().iterator();
-                survivor.copyFrom(candidates.next());
-                for (; candidates.hasNext(); duplicates++) {
-                    Candidate rival = candidates.next();
-                    if (rival.outranks(survivor)) {
-                        survivor.copyFrom(rival);
-                    }
-                }
-                io.sink(survivor.group()).write(survivor.bytes());
+                Survivor survivor = Survivor.among(context.getValues(), ranker);
+                io.sink(survivor.record().group()).write(survivor.record().bytes());
+                dropped = dropped.plus(new Merger.Tally(survivor.dropped(), survivor.droppedDigest()));
+                unlike += survivor.unlike();
             }
-            io.finish(0, duplicates, 0);
+            io.finish(new Merger.Dedup(dropped, 0, unlike, false));
         });
     }
 }

@@ -17,11 +17,19 @@ import java.util.stream.IntStream;
  */
 record Work(List<Shape> shapes, List<List<Input>> maps) {
     static final String NAME = "work";
-    static final StoredJson<Work> FORMAT = new StoredJson<>(Work.class, 1);
-    static final StoredJson<Merger.Merged> MANIFEST = new StoredJson<>(Merger.Merged.class, 1);
+    static final StoredJson<Work> FORMAT = new StoredJson<>(Work.class);
+    static final StoredJson<Merger.Merged> MANIFEST = new StoredJson<>(Merger.Merged.class);
 
     /** A file, with the index of its shape. */
-    record Input(String path, long size, int group) {}
+    record Input(Merger.Input file, int group) {
+        String path() {
+            return file.path();
+        }
+
+        long size() {
+            return file.size();
+        }
+    }
 
     /** Shares files among at most so many tasks: the largest first, each to the task that has least. */
     static Work of(List<Shape> shapes, List<Input> inputs, int tasks) {

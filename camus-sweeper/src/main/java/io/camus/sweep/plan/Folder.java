@@ -1,7 +1,6 @@
 package io.camus.sweep.plan;
 
 import io.camus.core.storage.Storage;
-import io.camus.core.swept.Absorbed;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,7 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.joda.time.DateTimeZone;
 import org.joda.time.LocalDateTime;
+import org.joda.time.Period;
 import org.joda.time.format.DateTimeFormat;
 import org.joda.time.format.DateTimeFormatter;
 
@@ -18,10 +19,15 @@ import org.joda.time.format.DateTimeFormatter;
  *
  * @param name its path below the topic's source directory, and below the swept one; empty for a whole topic
  * @param start the local time that its name stands for
+ * @param end the start of the next
  */
-public record Folder(String name, LocalDateTime start) {
+public record Folder(String name, LocalDateTime start, LocalDateTime end) {
     public static final String DAYS = "YYYY/MM/dd";
-    static final Folder WHOLE_TOPIC = new Folder("", new LocalDateTime(0, org.joda.time.DateTimeZone.UTC));
+    static final Folder WHOLE_TOPIC =
+            new Folder("", new LocalDateTime(0, DateTimeZone.UTC), new LocalDateTime(0, DateTimeZone.UTC));
+
+    private static final List<Period> LENGTHS = List.of(
+            Period.minutes(1), Period.hours(1), Period.days(1), Period.weeks(1), Period.months(1), Period.years(1));
 
     /** The folders whose paths fit a Joda pattern, oldest first. */
     public static List<Folder> find(Storage storage, Path source, String pattern) throws IOException {
@@ -44,22 +50,25 @@ public record Folder(String name, LocalDateTime start) {
         try {
             LocalDateTime start = format.parseLocalDateTime(name);
             // "26/3/1" would parse, and pass for a day of antiquity.
-            return format.print(start).equals(name) ? Optional.of(new Folder(name, start)) : Optional.empty();
+            return format.print(start).equals(name)
+                    ? Optional.of(new Folder(name, start, endOf(start, format)))
+                    : Optional.empty();
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
     }
 
-    /** Names that start with a dot or an underscore are markers and work in progress, to every reader. */
-    public static boolean isHidden(Storage.Entry entry) {
-        return entry.name().startsWith("_")
-                || entry.name().startsWith(".")
-                || entry.name().endsWith("._COPYING_");
+    private static LocalDateTime endOf(LocalDateTime start, DateTimeFormatter format) {
+        return LENGTHS.stream()
+                .map(start::plus)
+                .filter(next -> !format.print(next).equals(format.print(start)))
+                .findFirst()
+                .orElse(start);
     }
 
     static List<String> directoriesIn(Storage storage, Path directory) throws IOException {
         return storage.list(directory).stream()
-                .filter(entry -> entry.isDirectory() && !isHidden(entry))
+                .filter(entry -> entry.isDirectory() && !entry.isHidden())
                 .map(Storage.Entry::name)
                 .sorted()
                 .toList();
@@ -70,18 +79,18 @@ public record Folder(String name, LocalDateTime start) {
     }
 
     /** Its data files at any depth, in the order of their paths, which are relative to {@code source}. */
-    public List<Absorbed.Source> files(Storage storage, Path source) throws IOException {
-        List<Absorbed.Source> files = new ArrayList<>();
+    public List<SourceFile> files(Storage storage, Path source) throws IOException {
+        List<SourceFile> files = new ArrayList<>();
         for (Storage.Entry entry : storage.list(in(source))) {
             String path = name.isEmpty() ? entry.name() : name + "/" + entry.name();
-            if (!isHidden(entry)) {
+            if (!entry.isHidden()) {
                 files.addAll(
                         entry.isDirectory()
-                                ? new Folder(path, start).files(storage, source)
-                                : List.of(new Absorbed.Source(path, entry.size(), entry.modified())));
+                                ? new Folder(path, start, end).files(storage, source)
+                                : List.of(new SourceFile(path, entry)));
             }
         }
-        files.sort(Comparator.comparing(Absorbed.Source::path));
+        files.sort(Comparator.comparing(SourceFile::path));
         return files;
     }
 }

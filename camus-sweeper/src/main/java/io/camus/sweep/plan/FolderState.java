@@ -1,13 +1,10 @@
 package io.camus.sweep.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,19 +17,20 @@ import org.apache.hadoop.fs.Path;
  */
 public record FolderState(
         Folder folder,
-        Path source,
         Path target,
-        List<Absorbed.Source> sources,
+        List<SourceFile> sources,
         boolean targetExists,
         List<Storage.Entry> entries,
         Optional<Absorbed> absorbed) {
+    /** The marker of a swept directory that has all the records of its period. */
+    public static final String MARKER = "_SUCCESS";
+
     public static FolderState read(Storage storage, Topic topic, Folder folder) throws IOException {
         Path target = folder.in(topic.swept().orElseThrow());
         List<Storage.Entry> entries = storage.list(target);
         Optional<Absorbed> absorbed = entries.isEmpty() ? Optional.empty() : Absorbed.read(storage, target);
         return new FolderState(
                 folder,
-                topic.source(),
                 target,
                 folder.files(storage, topic.source()),
                 !entries.isEmpty() || storage.exists(target),
@@ -43,7 +41,7 @@ public record FolderState(
     /** The swept directory's data files, and anything else in it that readers would see. */
     public List<Storage.Entry> visible() {
         return entries.stream()
-                .filter(entry -> !Folder.isHidden(entry))
+                .filter(entry -> !entry.isHidden())
                 .sorted(Comparator.comparing(Storage.Entry::name))
                 .toList();
     }
@@ -53,41 +51,36 @@ public record FolderState(
         return absorbed.isEmpty() && !visible().isEmpty();
     }
 
-    /** The source files that are not yet absorbed. A listed name with another size counts as one, and as a conflict. */
-    public List<Absorbed.Source> fresh() {
-        Map<String, Absorbed.Source> listed =
-                absorbed.map(Absorbed::sourcesByPath).orElse(Map.of());
-        return sources.stream()
-                .filter(file -> !listed.containsKey(file.path())
-                        || requireNonNull(listed.get(file.path())).size() != file.size())
-                .toList();
+    public boolean isMarked() {
+        return absorbed.isPresent() && entry(MARKER).isPresent();
     }
 
-    /** Why sweeping this folder again could lose or double records, and what to do about it. */
+    Optional<Storage.Entry> entry(String name) {
+        return entries.stream().filter(entry -> entry.name().equals(name)).findFirst();
+    }
+
+    /** Why the swept directory is not as a sweep left it, and what to do about it. */
     public Optional<String> conflict() {
         if (absorbed.isEmpty()) {
             return Optional.empty();
         }
-        Absorbed list = absorbed.get();
-        Set<String> outputs = list.outputs().stream().map(Absorbed.Output::name).collect(Collectors.toSet());
-        Set<String> listed = list.sourcesByPath().keySet();
-        return list.missingOutput(entries)
-                .map(
-                        name -> target + "/" + name
-                                + " is missing or has another size than when it was swept. Restore it or, if all sources are still there, delete the directory")
+        Set<String> outputs =
+                absorbed.get().outputs().stream().map(Absorbed.Output::name).collect(Collectors.toSet());
+        return absorbed.get()
+                .missingOutput(entries)
+                .map(name -> damage(new Path(target, name), "is missing or has another size than when it was swept"))
                 .or(
                         () -> visible().stream()
                                 .filter(entry -> !outputs.contains(entry.name()))
                                 .findFirst()
                                 .map(
                                         entry -> entry.path()
-                                                + " was not put there by a sweep. Move it away, or into the source folder to have it merged"))
-                .or(
-                        () -> fresh().stream()
-                                .filter(file -> listed.contains(file.path()))
-                                .findFirst()
-                                .map(
-                                        file -> source + "/" + file.path()
-                                                + " has changed since it was absorbed. If all its records are new, rename it; otherwise move it away"));
+                                                + " was not put there by a sweep. Move it away, or into the source folder to have it merged"));
+    }
+
+    /** What to say of a swept file that has a fault. */
+    public static String damage(Path file, String fault) {
+        return file + " " + fault
+                + ". Restore it or, if all sources are still there, delete the directory and sweep again";
     }
 }

@@ -2,10 +2,10 @@ package io.camus.sweep.plan;
 
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.Storage;
 import io.camus.core.storage.Volumes;
 import io.camus.sweep.settings.SweepSettings;
-import io.camus.sweep.settings.TopicSettings;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public record Topic(String name, Path directory, Path source, Optional<Path> swe
                         sweptSubdirectory.map(name -> destination.suffix("/" + relative + "/" + name))))
                 .filter(topic -> (whitelist.isEmpty() || topic.isIn(whitelist)) && !topic.isIn(blacklist))
                 .sorted(Comparator.comparing(
-                                (Topic topic) -> -priorities.getOrDefault(TopicSettings.cleaned(topic.name()), 0))
+                                (Topic topic) -> -priorities.getOrDefault(TopicSpelling.cleaned(topic.name()), 0))
                         .thenComparing(Topic::name))
                 .toList();
     }

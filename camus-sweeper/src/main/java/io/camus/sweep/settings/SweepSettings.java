@@ -7,13 +7,16 @@ import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Catalog;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.settings.Type;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.schema.AvroSchemas;
+import io.camus.formats.time.TimeParser;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.DateTimeZone;
@@ -50,12 +53,14 @@ public final class SweepSettings {
             SUBDIRECTORY,
             "The swept directory in each topic, such as `daily`. A sweep needs it. With it, the cleaner deletes only what was swept.");
     public static final Setting<List<Pattern>> WHITELIST = Setting.of(
-            "camus.sweeper.whitelist",
-            Type.PATTERNS,
-            "",
-            "The topics to work on, as their directories name them; nested directories join with dots. Empty means all.");
-    public static final Setting<List<Pattern>> BLACKLIST =
-            Setting.of("camus.sweeper.blacklist", Type.PATTERNS, "", "Topics to leave out.");
+                    "camus.sweeper.whitelist",
+                    Type.PATTERNS,
+                    "",
+                    "The topics to work on, as their directories name them; nested directories join with dots. Empty means all.")
+            .protective();
+    public static final Setting<List<Pattern>> BLACKLIST = Setting.of(
+                    "camus.sweeper.blacklist", Type.PATTERNS, "", "Topics to leave out.")
+            .protective();
     public static final Setting<Optional<DateTimeZone>> TIME_ZONE = Setting.optional(
             "camus.default.timezone", ZONE, "The zone of the directory names. If not set, `etl.default.timezone`.");
 
@@ -63,6 +68,18 @@ public final class SweepSettings {
             Setting.optional("etl.destination.path", Type.PATH, "The default source.");
     public static final Setting<DateTimeZone> LOAD_TIME_ZONE = Setting.of(
                     "etl.default.timezone", ZONE, "America/Los_Angeles", "The default zone.")
+            .perTopic();
+    public static final Setting<String> TIMESTAMP_FORMAT = Setting.of(
+                    "camus.message.timestamp.format",
+                    Type.TEXT.map("text", TimeParser::requireFormat),
+                    "ISO-8601",
+                    "The format to try first for a time in `camus.sweeper.latest.field`.")
+            .perTopic();
+    public static final Setting<List<String>> TIMESTAMP_FIELD = Setting.of(
+                    "camus.message.timestamp.field",
+                    Type.LIST,
+                    "timestamp",
+                    "If `camus.sweeper.latest.field` is one of these, that format also applies to a value that is all digits.")
             .perTopic();
     public static final Setting<String> DELIMITER = Setting.of(
                     "etl.output.record.delimiter", Type.EXACT_TEXT, "\n", "What follows each record in a text file.")
@@ -128,7 +145,9 @@ public final class SweepSettings {
 
     public static final Setting<List<String>> KEY_FIELDS = Setting.of(
                     "camus.sweeper.key.fields",
-                    Type.LIST,
+                    Type.LIST.map(
+                            "list",
+                            paths -> paths.stream().map(FieldPath::typed).toList()),
                     "",
                     "The fields, as dotted paths, that identify a record. With no key, files are only merged.")
             .perTopic();
@@ -148,8 +167,15 @@ public final class SweepSettings {
             .perTopic();
     public static final Setting<Optional<String>> LATEST_BY = Setting.optional(
                     "camus.sweeper.latest.field",
-                    Type.TEXT,
+                    Type.TEXT.map("path", FieldPath::typed),
                     "Of duplicates, the one with the highest number or the latest time in this field survives.")
+            .perTopic()
+            .protective();
+    public static final Setting<Double> MAX_UNLIKE = Setting.of(
+                    "camus.sweeper.max.percent.unlike",
+                    Type.percent(),
+                    "50",
+                    "A folder is not swapped if more than this share of its records would give way to a record of other content, with no `camus.sweeper.latest.field` to choose between them. The sweep then exits 3.")
             .perTopic();
     public static final Setting<Boolean> TO_PARQUET = Setting.of(
                     "camus.sweeper.to.parquet",
@@ -181,8 +207,9 @@ public final class SweepSettings {
                     "-1",
                     "The cleaner deletes the source days that began more than this many days ago; -1 keeps all. `camus.sweeper.clean.retention.days.topic.<topic>` sets it for one topic.")
             .perTopic();
-    public static final Setting<Boolean> SIMULATE =
-            Setting.of("camus.sweeper.clean.simulate", Type.BOOLEAN, "false", "True only lists, as `--dry-run` does.");
+    public static final Setting<Boolean> SIMULATE = Setting.of(
+                    "camus.sweeper.clean.simulate", Type.BOOLEAN, "false", "True only lists, as `--dry-run` does.")
+            .protective();
     public static final Setting<Boolean> FAIL_IF_KEPT = Setting.of(
             "fail.job.if.folder.not.qualify.for.deletion",
             Type.BOOLEAN,
@@ -208,7 +235,8 @@ public final class SweepSettings {
                             MAX_HOURS,
                             THREADS,
                             PRIORITIES),
-                    SettingGroup.of("Duplicates", KEY_FIELDS, KEY_SCHEMA, WHOLE_RECORD, MERGE_ONLY, LATEST_BY),
+                    SettingGroup.of(
+                            "Duplicates", KEY_FIELDS, KEY_SCHEMA, WHOLE_RECORD, MERGE_ONLY, LATEST_BY, MAX_UNLIKE),
                     SettingGroup.of("Files", JOB_CLASS, TO_PARQUET, TARGET_SIZE, MAX_FILES, FILES, DEFLATE_LEVEL),
                     SettingGroup.of("Cleaning", RETENTION_DAYS, SIMULATE, FAIL_IF_KEPT),
                     Kerberos.GROUP,
@@ -216,6 +244,8 @@ public final class SweepSettings {
                             "Shared with the load job",
                             LOAD_DESTINATION,
                             LOAD_TIME_ZONE,
+                            TIMESTAMP_FORMAT,
+                            TIMESTAMP_FIELD,
                             DELIMITER,
                             COMPRESS,
                             RunLock.MAX_AGE,
@@ -251,7 +281,7 @@ public final class SweepSettings {
             }
             String[] parts = item.split("=");
             priorities.put(
-                    TopicSettings.cleaned(parts[0].strip()),
+                    TopicSpelling.cleaned(parts[0].strip()),
                     parts.length == 1 ? 1 : Integer.parseInt(parts[1].strip()));
         }
         return priorities;
@@ -259,10 +289,9 @@ public final class SweepSettings {
 
     private static List<String> fieldNames(String schema) {
         try {
-            return new Schema.Parser(NameValidator.NO_VALIDATION)
-                    .setValidateDefaults(false).parse(schema).getFields().stream()
-                            .map(Schema.Field::name)
-                            .toList();
+            return AvroSchemas.parse(schema).getFields().stream()
+                    .map(Schema.Field::name)
+                    .toList();
         } catch (RuntimeException e) {
             throw new IllegalArgumentException("expected an Avro record schema (" + Causes.describe(e) + ")", e);
         }

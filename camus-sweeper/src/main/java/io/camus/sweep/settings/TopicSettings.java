@@ -1,5 +1,7 @@
 package io.camus.sweep.settings;
 
+import static io.camus.core.settings.TopicSpelling.cleaned;
+
 import io.camus.core.settings.Setting;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,10 +19,6 @@ public final class TopicSettings {
     private static final String FILES = "reduce.count.override.";
 
     private TopicSettings() {}
-
-    public static String cleaned(String topic) {
-        return topic.replace('.', '_');
-    }
 
     /** A key in the one form {@code <key>.<topic>}. */
     public static String normalized(String key) {

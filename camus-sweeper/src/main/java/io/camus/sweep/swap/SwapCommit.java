@@ -13,7 +13,7 @@ import io.camus.core.ledger.StoredJson;
 public record SwapCommit(
         long number, String run, String parent, long time, long since, String folder, Previous previous)
         implements Numbered {
-    static final StoredJson<SwapCommit> FORMAT = new StoredJson<>(SwapCommit.class, 1);
+    static final StoredJson<SwapCommit> FORMAT = new StoredJson<>(SwapCommit.class);
 
     /** What becomes of the directory that was there. */
     public enum Previous {

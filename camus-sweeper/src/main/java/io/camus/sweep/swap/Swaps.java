@@ -6,6 +6,7 @@ import io.camus.core.ExitCode;
 import io.camus.core.ledger.Ledger;
 import io.camus.core.ledger.Staging;
 import io.camus.core.storage.Storage;
+import io.camus.core.swept.SweptDirectories;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +32,7 @@ public final class Swaps {
     public Swaps(Storage storage, Path swept) {
         this.storage = storage;
         this.swept = swept;
-        this.home = new Path(new Path(swept.getParent(), "_sweep"), swept.getName());
+        this.home = new Path(new Path(swept.getParent(), SweptDirectories.HOME), swept.getName());
         this.ledger = new Ledger<>(storage, new Path(home, "ledger"), SwapCommit.FORMAT);
         // Named by no absolute path, so that the topic's directory can be moved, even with a swap half done.
         this.staging = new Staging(storage, home, new Path(swept.getName()));
@@ -67,6 +68,11 @@ public final class Swaps {
     /** Where the job that prepares the swap after {@code base} may write. */
     public Path workDirectory(Optional<SwapCommit> base, String run) {
         return staging.directory(next(base), run);
+    }
+
+    /** The directory of the sweeper's own files for this swept directory. */
+    Path home() {
+        return home;
     }
 
     /** Where to put the new directory's files. */

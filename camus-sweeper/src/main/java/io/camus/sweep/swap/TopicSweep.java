@@ -4,19 +4,20 @@ import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Table;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
 import io.camus.sweep.plan.Folder;
 import io.camus.sweep.plan.FolderState;
+import io.camus.sweep.plan.FreshSources;
+import io.camus.sweep.plan.LoadProgress;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
 import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -31,7 +32,13 @@ public final class TopicSweep {
         REBUILD
     }
 
-    /** One folder that was swept. {@code bytes} is the size of its new files. */
+    /**
+     * One folder that was swept.
+     *
+     * @param splitLines the lines that were not searched for duplicates, since they are not whole records
+     * @param bytes the size of its new files
+     * @param complete whether it has its marker
+     */
     public record Swept(
             String topic,
             String folder,
@@ -40,14 +47,16 @@ public final class TopicSweep {
             long recordsOut,
             long duplicates,
             long keyless,
+            long splitLines,
             long filesOut,
-            long bytes) {}
-
-    private static final String SUCCESS = "_SUCCESS";
+            long bytes,
+            boolean complete) {}
 
     private final Storage storage;
     private final Topic topic;
+    private final LoadProgress load;
     private final Swaps swaps;
+    private final PendingMarkers pending;
     private final Merger merger;
     private final String run;
     private final Clock clock;
@@ -58,6 +67,7 @@ public final class TopicSweep {
     public TopicSweep(
             Storage storage,
             Topic topic,
+            LoadProgress load,
             Merger merger,
             String run,
             Clock clock,
@@ -66,6 +76,8 @@ public final class TopicSweep {
         this.storage = storage;
         this.topic = topic;
         this.swaps = new Swaps(storage, topic.swept().orElseThrow());
+        this.load = load;
+        this.pending = new PendingMarkers(storage, swaps);
         this.merger = merger;
         this.run = run;
         this.clock = clock;
@@ -83,21 +95,35 @@ public final class TopicSweep {
         // Fixed before this run's first commit, so that a first run takes no day of the past for a late one.
         long since = base.map(SwapCommit::since).orElse(Long.MAX_VALUE);
         int count = 0;
-        for (Folder folder : window.ripe(storage, topic.source())) {
+        List<Folder> unmarked = pending.list(window);
+        for (Folder folder : Stream.concat(window.ripe(storage, topic.source()).stream(), unmarked.stream())
+                .distinct()
+                .toList()) {
             if (only.isPresent() && !only.get().equals(folder.name())) {
                 continue;
             }
             try {
                 FolderState state = FolderState.read(storage, topic, folder);
-                List<Absorbed.Source> fresh = state.fresh();
+                FreshSources fresh = FreshSources.find(
+                        storage,
+                        topic,
+                        state,
+                        only.isPresent() ? FreshSources.Scrutiny.ALL : FreshSources.Scrutiny.TOUCHED);
                 boolean due = window.covers(folder)
                         || only.isPresent()
                         || state.absorbed().isPresent()
-                        || fresh.stream().anyMatch(file -> file.modified() >= since)
+                        || fresh.files().stream().anyMatch(file -> file.modified() >= since)
                         || (state.isForeign() && onForeign != OnForeign.REPORT);
-                if (due && !fresh.isEmpty()) {
-                    base = sweep(state, base, run + "-" + count++, onForeign);
+                if (due && !fresh.files().isEmpty()) {
+                    base = sweep(state, fresh, base, run + "-" + count++, onForeign);
+                } else if (unmarked.contains(folder)) {
+                    markIfComplete(state);
                 }
+            } catch (Merger.DoubtfulKeyException e) {
+                notes.accept(
+                        ExitCode.ATTENTION,
+                        "%s was not swept, and no record was dropped: %s."
+                                .formatted(folder.in(topic.source()), e.getMessage()));
             } catch (IOException e) {
                 Optional<SwapCommit> newest = swaps.recover();
                 if (newest.filter(commit -> !commit.run().startsWith(run)).isPresent() && !newest.equals(base)) {
@@ -117,10 +143,24 @@ public final class TopicSweep {
         }
     }
 
-    private Optional<SwapCommit> sweep(FolderState found, Optional<SwapCommit> base, String id, OnForeign onForeign)
+    private void markIfComplete(FolderState state) throws IOException {
+        if (state.isMarked()) {
+            pending.remove(state.folder());
+        } else if (state.absorbed().isPresent()
+                && state.conflict().isEmpty()
+                && load.isComplete(topic, state.folder())) {
+            pending.mark(state, run);
+            notes.accept(
+                    ExitCode.OK, "%s is now complete, and has its %s.".formatted(state.target(), FolderState.MARKER));
+        }
+    }
+
+    private Optional<SwapCommit> sweep(
+            FolderState found, FreshSources unabsorbed, Optional<SwapCommit> base, String id, OnForeign onForeign)
             throws IOException {
         refuseNesting(found.target());
         FolderState state = found;
+        FreshSources fresh = unabsorbed;
         if (state.isForeign() && onForeign == OnForeign.REPORT) {
             notes.accept(
                     ExitCode.ATTENTION,
@@ -129,29 +169,30 @@ public final class TopicSweep {
             return base;
         } else if (state.isForeign() && onForeign == OnForeign.ADOPT) {
             state = adopt(state);
-            if (state.fresh().isEmpty()) {
+            fresh = FreshSources.find(storage, topic, state, FreshSources.Scrutiny.TOUCHED);
+            if (fresh.files().isEmpty()) {
                 return base;
             }
         }
-        if (state.conflict().isPresent()) {
-            throw new IOException(state.conflict().get());
+        Optional<String> conflict = state.conflict().or(fresh::conflict);
+        if (conflict.isPresent()) {
+            throw new IOException(conflict.get());
         }
-        List<Storage.Entry> inputs = new ArrayList<>(state.isForeign() ? List.of() : state.visible());
-        state.fresh()
-                .forEach(file -> inputs.add(new Storage.Entry(
-                        topic.source().suffix("/" + file.path()), file.size(), false, file.modified())));
+        Optional<SwapCommit> commit =
+                Optional.of(replace(new NewDirectory(storage, topic, load, state, fresh.files()), base, id));
+        fresh.replaced()
+                .forEach(file -> notes.accept(
+                        ExitCode.OK,
+                        "%s has other content than the file of that name which was swept before, so the swept directory now has the records of both."
+                                .formatted(file.entry().path())));
+        return commit;
+    }
 
-        Merger.Merged merged = merger.merge(inputs, swaps.workDirectory(base, id));
-        if (merged.read() != merged.written() + merged.duplicates()) {
-            throw new IOException(
-                    "%d records were read, but %d were written and %d were duplicates, so nothing was swapped"
-                            .formatted(merged.read(), merged.written(), merged.duplicates()));
-        }
-        assemble(state, merged, swaps.newDirectory(base, id));
-        if (!Set.copyOf(FolderState.read(storage, topic, state.folder()).visible())
-                .equals(Set.copyOf(state.visible()))) {
-            throw new IOException(state.target() + " changed while it was being swept, so nothing was swapped");
-        }
+    private SwapCommit replace(NewDirectory directory, Optional<SwapCommit> base, String id) throws IOException {
+        FolderState state = directory.state();
+        boolean complete = state.isMarked() || load.isComplete(topic, state.folder());
+        Merger.Merged merged = prepare(directory, base, id);
+        markOrRemember(state.folder(), swaps.newDirectory(base, id), complete);
         SwapCommit.Previous previous = state.isForeign()
                 ? SwapCommit.Previous.KEEP
                 : state.targetExists() ? SwapCommit.Previous.DELETE : SwapCommit.Previous.NONE;
@@ -160,20 +201,52 @@ public final class TopicSweep {
         results.accept(new Swept(
                 topic.name(),
                 state.folder().name(),
-                inputs.size(),
-                merged.read(),
-                merged.written(),
-                merged.duplicates(),
-                merged.keyless(),
+                directory.inputs().size(),
+                merged.read().records(),
+                merged.written().records(),
+                merged.dedup().dropped().records(),
+                merged.dedup().keyless(),
+                merged.splitLines(),
                 merged.files().size(),
-                merged.files().stream().mapToLong(Merger.File::size).sum()));
+                merged.files().stream().mapToLong(Merger.File::size).sum(),
+                complete));
         if (previous == SwapCommit.Previous.KEEP) {
             notes.accept(
                     ExitCode.OK,
                     "What %s held before is kept in %s/old. Delete it once you are sure that the sources were complete."
                             .formatted(state.target(), swaps.keptDirectory(commit)));
         }
-        return Optional.of(commit);
+        return commit;
+    }
+
+    /** Does all that comes before the commit. What a failure leaves is deleted, since it may be what filled the disk. */
+    private Merger.Merged prepare(NewDirectory directory, Optional<SwapCommit> base, String id) throws IOException {
+        FolderState state = directory.state();
+        Path work = swaps.workDirectory(base, id);
+        try {
+            storage.createDirectoryLike(work, state.target().getParent());
+            Merger.Merged merged = merger.merge(directory.inputs(), work);
+            directory.assemble(merged, swaps.newDirectory(base, id), id);
+            if (!FolderState.read(storage, topic, state.folder()).visible().equals(state.visible())) {
+                throw new IOException(state.target() + " changed while it was being swept, so nothing was swapped");
+            }
+            return merged;
+        } catch (IOException e) {
+            try {
+                storage.delete(work);
+            } catch (IOException undeleted) {
+                e.addSuppressed(undeleted);
+            }
+            throw e;
+        }
+    }
+
+    private void markOrRemember(Folder folder, Path directory, boolean complete) throws IOException {
+        if (complete) {
+            storage.createIfAbsent(new Path(directory, FolderState.MARKER), new byte[0]);
+        } else {
+            pending.add(folder);
+        }
     }
 
     /** An hour swept into a directory that holds its whole day would be there twice. */
@@ -183,27 +256,12 @@ public final class TopicSweep {
                 outer = outer.getParent()) {
             if (storage.list(outer).stream()
                     .anyMatch(entry -> !entry.isDirectory()
-                            && (!Folder.isHidden(entry) || entry.name().equals(Absorbed.NAME)))) {
+                            && (!entry.isHidden() || entry.name().equals(Absorbed.NAME)))) {
                 throw new IOException(
                         "%s lies inside %s, which is a swept directory itself. Give each planner its own %s"
                                 .formatted(target, outer, SweepSettings.DEST_SUBDIR.key()));
             }
         }
-    }
-
-    private void assemble(FolderState state, Merger.Merged merged, Path directory) throws IOException {
-        storage.createDirectories(directory);
-        List<Absorbed.Output> outputs = new ArrayList<>();
-        for (Merger.File file : merged.files()) {
-            Path path = new Path(file.path());
-            storage.move(path, new Path(directory, path.getName()));
-            outputs.add(new Absorbed.Output(path.getName(), file.size(), file.records()));
-        }
-        List<Absorbed.Source> sources = Stream.concat(
-                        state.absorbed().stream().flatMap(list -> list.sources().stream()), state.fresh().stream())
-                .toList();
-        Absorbed.FORMAT.create(storage, new Path(directory, Absorbed.NAME), new Absorbed(sources, outputs));
-        storage.createIfAbsent(new Path(directory, SUCCESS), new byte[0]);
     }
 
     /** Takes the directory to hold every source file that is older than all its own files, much as the original did. */
@@ -219,13 +277,13 @@ public final class TopicSweep {
                 .orElseThrow();
         List<Absorbed.Source> sources = state.sources().stream()
                 .filter(file -> file.modified() <= written)
-                .map(Absorbed.Source::adopted)
+                .map(file -> Absorbed.Source.adopted(file.path(), file.size()))
                 .toList();
         List<Absorbed.Output> outputs = state.visible().stream()
-                .map(entry -> new Absorbed.Output(entry.name(), entry.size(), -1))
+                .map(entry -> new Absorbed.Output(entry.name(), entry.size(), -1, Checksums.NONE, false))
                 .toList();
         Absorbed.FORMAT.create(storage, new Path(state.target(), Absorbed.NAME), new Absorbed(sources, outputs));
-        storage.createIfAbsent(new Path(state.target(), SUCCESS), new byte[0]);
+        markOrRemember(state.folder(), state.target(), load.isComplete(topic, state.folder()));
         notes.accept(
                 ExitCode.OK,
                 "Adopted %s, as holding %s of %d. That is not proven, so the cleaner deletes them only with --yes."

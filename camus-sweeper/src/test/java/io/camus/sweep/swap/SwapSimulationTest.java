@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.camus.core.CamusException;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
+import io.camus.sweep.clean.SweptProof;
 import io.camus.sweep.clean.TopicClean;
 import io.camus.sweep.plan.Folder;
+import io.camus.sweep.plan.LoadProgress;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
 import io.camus.testkit.fault.FaultyStorage;
@@ -18,7 +21,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,6 +34,7 @@ import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -61,18 +67,25 @@ class SwapSimulationTest {
         void sweep(Storage through) throws IOException {
             Merger merger = (inputs, work) -> {
                 StringBuilder all = new StringBuilder();
-                for (Storage.Entry input : inputs) {
-                    all.append(new String(through.read(input.path()), UTF_8));
+                Map<String, String> checksums = new HashMap<>();
+                for (Merger.Input input : inputs) {
+                    all.append(new String(through.read(new Path(input.path())), UTF_8));
+                    checksums.put(input.path(), Checksums.of(through, new Path(input.path())));
                 }
                 Path file = new Path(work, "attempt/part-m-00000");
                 through.createIfAbsent(file, all.toString().getBytes(UTF_8));
-                long records = all.toString().lines().count();
+                Merger.Tally records = new Merger.Tally(all.toString().lines().count(), 0);
                 return new Merger.Merged(
-                        List.of(new Merger.File(file.toString(), all.length(), records)), records, 0, 0);
+                        List.of(new Merger.File(
+                                file.toString(), all.length(), records, Checksums.of(through, file), false)),
+                        checksums,
+                        records,
+                        Merger.Dedup.NONE);
             };
             new TopicSweep(
                             through,
                             TOPIC,
+                            LoadProgress.UNKNOWN,
                             merger,
                             "run" + runs++ + "x",
                             EPOCH,
@@ -83,14 +96,18 @@ class SwapSimulationTest {
 
         void clean(Storage through) throws IOException {
             new Swaps(through, TOPIC.swept().orElseThrow()).recover();
-            TopicClean clean = new TopicClean(through, TOPIC, TopicClean.Adopted.KEEP);
+            TopicClean clean = new TopicClean(
+                    through,
+                    TOPIC,
+                    Optional.of(
+                            new SweptProof(through, TOPIC.swept().orElseThrow(), SweptProof.Adopted.KEEP, file -> -1)));
             clean.delete(clean.expired(FUTURE), through::delete, "clean" + runs++, Instant.EPOCH);
         }
 
         List<String> swept() throws IOException {
             List<String> records = new ArrayList<>();
             for (Storage.Entry file : storage.files(new Path("/a/daily"))) {
-                if (!Folder.isHidden(file)) {
+                if (!file.isHidden()) {
                     new String(storage.read(file.path()), UTF_8).lines().forEach(records::add);
                 }
             }
@@ -206,8 +223,10 @@ class SwapSimulationTest {
         assertThat(points).isGreaterThan(100);
     }
 
-    @Test
-    void aMergeWhoseFiguresDoNotBalanceIsNotSwappedIn() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"1, 0, '1 records were read, but 0 were written'", "0, 7, are not the values that were read"})
+    void aMergeWhoseRecordsOrValuesDoNotBalanceIsNotSwappedIn(long records, long digest, String message)
+            throws IOException {
         World world = new World();
         world.load(1);
         List<String> notes = new ArrayList<>();
@@ -215,14 +234,16 @@ class SwapSimulationTest {
         new TopicSweep(
                         world.storage,
                         TOPIC,
-                        (inputs, work) -> new Merger.Merged(List.of(), 1, 0, 0),
+                        LoadProgress.UNKNOWN,
+                        (inputs, work) -> new Merger.Merged(
+                                List.of(), Map.of(), new Merger.Tally(records, digest), Merger.Dedup.NONE),
                         "run",
                         EPOCH,
                         folder -> {},
                         (code, text) -> notes.add(code + " " + text))
                 .sweep(ALL, Optional.empty(), TopicSweep.OnForeign.REPORT);
 
-        assertThat(notes).singleElement().asString().contains("FAILED", "1 records were read, but 0 were written");
+        assertThat(notes).singleElement().asString().contains("FAILED", message);
         assertThat(world.storage.exists(new Path("/a/daily"))).isFalse();
     }
 }

@@ -6,6 +6,7 @@ import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.Message;
 import com.linkedin.camus.coders.MessageDecoder;
 import com.linkedin.camus.coders.MessageDecoderException;
+import io.camus.etl.text.PlainText;
 import io.camus.etl.text.Utf8;
 
 /** Takes any UTF-8 text. It has no time of its own, so it is placed by its Kafka timestamp. */
@@ -20,6 +21,6 @@ public class StringMessageDecoder extends MessageDecoder<Message, String> {
         if (!Utf8.isValid(payload, 0, payload.length)) {
             throw new MessageDecoderException("not text: the payload is not UTF-8");
         }
-        return new CamusWrapper<>(new String(payload, UTF_8));
+        return new PlainText(new String(payload, UTF_8));
     }
 }

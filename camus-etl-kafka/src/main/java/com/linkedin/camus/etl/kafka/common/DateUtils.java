@@ -1,6 +1,6 @@
 package com.linkedin.camus.etl.kafka.common;
 
-import io.camus.etl.time.TimeBuckets;
+import io.camus.formats.time.TimeBuckets;
 import org.joda.time.DateTimeZone;
 import org.joda.time.format.DateTimeFormat;
 import org.joda.time.format.DateTimeFormatter;

@@ -4,7 +4,7 @@ import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.kafka.common.DateUtils;
 import io.camus.core.CamusException;
-import io.camus.etl.time.TimeBuckets;
+import io.camus.formats.time.TimeBuckets;
 import java.util.Locale;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.joda.time.DateTimeZone;

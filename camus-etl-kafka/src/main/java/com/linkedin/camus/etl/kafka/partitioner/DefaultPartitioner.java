@@ -3,7 +3,7 @@ package com.linkedin.camus.etl.kafka.partitioner;
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.kafka.common.DateUtils;
 import io.camus.etl.settings.OutputSettings;
-import io.camus.etl.time.TimeBuckets;
+import io.camus.formats.time.TimeBuckets;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

@@ -9,8 +9,12 @@ import io.camus.etl.fields.HeaderText;
 import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.settings.PathTemplate;
 import io.camus.etl.settings.PipelineSettings;
-import io.camus.etl.time.TimeBuckets;
+import io.camus.formats.field.FieldPath;
+import io.camus.formats.field.FieldValue;
+import io.camus.formats.time.TimeBuckets;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.joda.time.DateTimeZone;
@@ -24,7 +28,7 @@ public class TemplatePartitioner extends BaseTimeBasedPartitioner {
     private PathTemplate template;
     private DateTimeZone zone;
     private TimeBuckets fileTimes;
-    private boolean readsFields;
+    private Map<String, FieldPath> fieldPaths;
     private long lastMinute;
     private @Nullable PathTemplate forLastMinute;
 
@@ -35,7 +39,11 @@ public class TemplatePartitioner extends BaseTimeBasedPartitioner {
             template = PipelineSettings.template(conf);
             zone = OutputSettings.TIME_ZONE.from(conf);
             fileTimes = new TimeBuckets(MINUTE * OutputSettings.PARTITION_MINUTES.from(conf), zone);
-            readsFields = template.has(PathTemplate.Kind.FIELD);
+            fieldPaths = template.parts().stream()
+                    .filter(part -> part.kind() == PathTemplate.Kind.FIELD)
+                    .map(PathTemplate.Part::text)
+                    .distinct()
+                    .collect(Collectors.toMap(path -> path, FieldPath::of));
             forLastMinute = null;
         }
     }
@@ -49,10 +57,11 @@ public class TemplatePartitioner extends BaseTimeBasedPartitioner {
             lastMinute = minute;
         }
         EtlKey own = (EtlKey) key;
-        Fields fields = readsFields ? Fields.of(EtlKey.recordOf(own)) : null;
+        FieldValue fields = fieldPaths.isEmpty() ? null : Fields.of(EtlKey.recordOf(own));
         return fileTimes.nameOf(key.getTime()) + "/"
                 + forLastMinute.fill(
-                        path -> requireNonNull(fields).text(path), name -> HeaderText.of(EtlKey.messageOf(own), name));
+                        path -> Fields.text(requireNonNull(fields), requireNonNull(fieldPaths.get(path))),
+                        name -> HeaderText.of(EtlKey.messageOf(own), name));
     }
 
     @Override

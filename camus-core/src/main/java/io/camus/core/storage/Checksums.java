@@ -1,0 +1,32 @@
+package io.camus.core.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HexFormat;
+import java.util.zip.CRC32C;
+import org.apache.hadoop.fs.Path;
+
+/** The checksum of a whole file: its CRC-32C, as eight hexadecimal digits. */
+public final class Checksums {
+    /** Stands for the checksum of a file that has none, such as one from version 1.0. */
+    public static final String NONE = "";
+
+    private static final int BUFFER_BYTES = 128 << 10;
+
+    private Checksums() {}
+
+    public static String of(Storage storage, Path file) throws IOException {
+        CRC32C checksum = new CRC32C();
+        byte[] buffer = new byte[BUFFER_BYTES];
+        try (InputStream in = storage.open(file)) {
+            for (int read; (read = in.read(buffer)) >= 0; ) {
+                checksum.update(buffer, 0, read);
+            }
+        }
+        return of(checksum);
+    }
+
+    static String of(CRC32C checksum) {
+        return HexFormat.of().toHexDigits((int) checksum.getValue());
+    }
+}

@@ -1,0 +1,80 @@
+package io.camus.formats.schema;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.jspecify.annotations.Nullable;
+
+/** Small things that Avro's own classes lack. */
+public final class AvroSchemas {
+    private AvroSchemas() {}
+
+    /** Parses as leniently as Avro reads a file's own header. */
+    public static Schema parse(String schema) {
+        return new Schema.Parser(NameValidator.NO_VALIDATION)
+                .setValidateDefaults(false)
+                .parse(schema);
+    }
+
+    /** A union's branches; for any other type, the type itself. */
+    public static List<Schema> branches(Schema type) {
+        return type.isUnion() ? type.getTypes() : List.of(type);
+    }
+
+    /** The branch of a type that holds a value. */
+    public static Schema branchOf(Schema type, @Nullable Object value) {
+        return type.isUnion() ? type.getTypes().get(GenericData.get().resolveUnion(type, value)) : type;
+    }
+
+    /** Avro's data model without its fast reader, which would load the classes that a schema names in java-class. */
+    public static GenericData plainData() {
+        return new GenericData().setFastReaderEnabled(false);
+    }
+
+    /** A reader of a schema's datums: the fast one, unless the schema names classes. */
+    public static <T> GenericDatumReader<T> reader(Schema schema) {
+        return new GenericDatumReader<>(
+                schema,
+                schema,
+                new GenericData().setFastReaderEnabled(!schema.toString().contains("\"java-")));
+    }
+
+    /** The field that has a name, or has it as an alias. */
+    public static Optional<Schema.Field> field(Schema record, String name) {
+        return Optional.ofNullable(record.getField(name))
+                .or(() -> record.getFields().stream()
+                        .filter(field -> field.aliases().contains(name))
+                        .findFirst());
+    }
+
+    /** The records, enums and fixed types in a schema, by their full names. */
+    static Map<String, Schema> namedTypes(Schema schema) {
+        Map<String, Schema> named = new HashMap<>();
+        collect(schema, named);
+        return named;
+    }
+
+    private static void collect(Schema schema, Map<String, Schema> named) {
+        if (isNamed(schema) && named.put(schema.getFullName(), schema) != null) {
+            return;
+        }
+        switch (schema.getType()) {
+            case RECORD -> schema.getFields().forEach(field -> collect(field.schema(), named));
+            case UNION -> schema.getTypes().forEach(branch -> collect(branch, named));
+            case ARRAY -> collect(schema.getElementType(), named);
+            case MAP -> collect(schema.getValueType(), named);
+            default -> {}
+        }
+    }
+
+    static boolean isNamed(Schema type) {
+        return type.getType() == Schema.Type.RECORD
+                || type.getType() == Schema.Type.ENUM
+                || type.getType() == Schema.Type.FIXED;
+    }
+}

@@ -1,0 +1,134 @@
+package io.camus.sweep.clean;
+
+import io.camus.core.Causes;
+import io.camus.core.storage.Checksums;
+import io.camus.core.storage.Parallel;
+import io.camus.core.storage.Storage;
+import io.camus.core.swept.Absorbed;
+import io.camus.sweep.plan.FolderState;
+import io.camus.sweep.plan.SourceFile;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Decides whether a swept directory really has a source file's records. It reads both, since the source may be the last good copy. */
+public final class SweptProof {
+    /** Whether the sources of an adopted directory count as absorbed. */
+    public enum Adopted {
+        KEEP,
+        TRUST
+    }
+
+    /** Reads a swept file that has no checksum to its end, and gives the number of its records. */
+    public interface Counter {
+        long count(Path file) throws IOException;
+    }
+
+    private record Listing(Absorbed list, Map<String, List<Absorbed.Source>> sources) {}
+
+    private final Storage storage;
+    private final Path swept;
+    private final Adopted adopted;
+    private final Counter counter;
+    private final Map<Path, Optional<Listing>> listings = new HashMap<>();
+    private final Map<Path, Boolean> sound = new HashMap<>();
+    private final List<String> damage = new ArrayList<>();
+
+    /** Proof from the directories under {@code swept}. */
+    public SweptProof(Storage storage, Path swept, Adopted adopted, Counter counter) {
+        this.storage = storage;
+        this.swept = swept;
+        this.adopted = adopted;
+        this.counter = counter;
+    }
+
+    /** The directory that lists this very file, and whose own files are as they were written. */
+    Optional<Path> sweptInto(SourceFile file) throws IOException {
+        for (Path directory = swept.suffix("/" + file.path()).getParent();
+                directory.depth() >= swept.depth();
+                directory = directory.getParent()) {
+            Optional<Listing> listing = listing(directory);
+            if (listing.isPresent()
+                    && lists(listing.get(), file)
+                    && isSound(directory, listing.get().list())) {
+                return Optional.of(directory);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** What is wrong with the swept files that were read, and what to do about it. */
+    public List<String> damage() {
+        return List.copyOf(damage);
+    }
+
+    private Optional<Listing> listing(Path directory) throws IOException {
+        Optional<Listing> listing = listings.get(directory);
+        if (listing == null) {
+            listing = Absorbed.read(storage, directory).map(list -> new Listing(list, list.sourcesByPath()));
+            listings.put(directory, listing);
+        }
+        return listing;
+    }
+
+    private boolean lists(Listing listing, SourceFile file) throws IOException {
+        for (Absorbed.Source source : listing.sources().getOrDefault(file.path(), List.of())) {
+            if (source.size() == file.size() && isSame(source, file)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isSame(Absorbed.Source source, SourceFile file) throws IOException {
+        if (source.checksum().equals(Checksums.NONE)) {
+            return source.isAdopted() ? adopted == Adopted.TRUST : source.modified() == file.modified();
+        }
+        try {
+            return source.checksum().equals(Checksums.of(storage, file.entry().path()));
+        } catch (FileNotFoundException e) {
+            // Another cleaner was quicker.
+            return false;
+        }
+    }
+
+    private boolean isSound(Path directory, Absorbed list) throws IOException {
+        Boolean known = sound.get(directory);
+        if (known == null) {
+            Optional<String> fault = new Parallel(8)
+                    .map(list.outputs(), output -> faultOf(new Path(directory, output.name()), output)).stream()
+                            .flatMap(Optional::stream)
+                            .findFirst();
+            // A sweep may have replaced the directory meanwhile, which is no damage. The next clean looks again.
+            if (fault.isPresent() && Absorbed.read(storage, directory).equals(Optional.of(list))) {
+                damage.add(fault.get());
+            }
+            known = fault.isEmpty();
+            sound.put(directory, known);
+        }
+        return known;
+    }
+
+    private Optional<String> faultOf(Path file, Absorbed.Output output) {
+        try {
+            if (storage.find(file)
+                    .filter(found -> found.size() == output.size())
+                    .isEmpty()) {
+                return Optional.of(FolderState.damage(file, "is missing or has another size than when it was swept"));
+            }
+            boolean isAsWritten = output.checksum().equals(Checksums.NONE)
+                    ? counter.count(file) == output.records() || output.records() < 0
+                    : output.checksum().equals(Checksums.of(storage, file));
+            return isAsWritten
+                    ? Optional.empty()
+                    : Optional.of(FolderState.damage(file, "no longer holds what it was written with"));
+        } catch (IOException | RuntimeException e) {
+            return Optional.of(FolderState.damage(file, "can't be read (" + Causes.describe(e) + ")"));
+        }
+    }
+}

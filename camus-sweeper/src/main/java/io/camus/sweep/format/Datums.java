@@ -1,0 +1,75 @@
+package io.camus.sweep.format;
+
+import io.camus.formats.schema.AvroSchemas;
+import io.camus.formats.schema.DatumConversion;
+import io.camus.formats.schema.ValueDigest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the Avro datums of one file, in that file's schema, and gives each as a record of its shape. */
+final class Datums implements Format.Item {
+    private final Optional<DatumConversion> conversion;
+    private final ValueDigest digests;
+    private final GenericDatumReader<@Nullable Object> reader;
+    private @Nullable BinaryDecoder contentDecoder;
+    private byte[] source = {};
+    private int start;
+    private int end;
+    private long digest;
+    private byte @Nullable [] bytes;
+
+    Datums(Schema stored, Schema shape) throws IOException {
+        conversion = stored.equals(shape)
+                ? Optional.empty()
+                : Optional.of(DatumConversion.between(stored, shape)
+                        .orElseThrow(() -> new IOException("its schema does not fit the merged one")));
+        digests = new ValueDigest(stored, shape);
+        reader = AvroSchemas.reader(shape);
+    }
+
+    /** Shows a visitor each of the datums that fill a buffer. */
+    void read(ByteBuffer block, long count, Format.Visitor visitor) throws IOException, InterruptedException {
+        source = block.array();
+        end = block.arrayOffset() + block.position();
+        int limit = end + block.remaining();
+        BinaryDecoder in = DecoderFactory.get().binaryDecoder(source, end, limit - end, null);
+        for (long i = 0; i < count; i++) {
+            digest = digests.read(in);
+            start = end;
+            end = limit - in.inputStream().available();
+            bytes = null;
+            visitor.visit(this);
+        }
+        if (end != limit) {
+            throw new IOException("a block holds more than its records");
+        }
+    }
+
+    @Override
+    public long digest() {
+        return digest;
+    }
+
+    @Override
+    public byte[] bytes() throws IOException {
+        if (bytes == null) {
+            bytes = conversion.isPresent()
+                    ? conversion.get().apply(source, start, end - start)
+                    : Arrays.copyOfRange(source, start, end);
+        }
+        return bytes;
+    }
+
+    @Override
+    public @Nullable Object content() throws IOException {
+        contentDecoder = DecoderFactory.get().binaryDecoder(bytes(), contentDecoder);
+        return reader.read(null, contentDecoder);
+    }
+}

@@ -1,0 +1,91 @@
+package io.camus.sweep.plan;
+
+import io.camus.core.storage.Checksums;
+import io.camus.core.storage.Storage;
+import io.camus.core.swept.Absorbed;
+import io.camus.core.swept.Receipt;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The source files of a folder that its swept directory has not absorbed. A file is known by its path and its content.
+ *
+ * @param replaced those of them that took the place of an absorbed file, which no cleaner had deleted
+ * @param conflict why sweeping them could double records, and what to do about it
+ */
+public record FreshSources(List<SourceFile> files, List<SourceFile> replaced, Optional<String> conflict) {
+    /** Which of the files that are listed with their path and size are read, to compare their checksum. */
+    public enum Scrutiny {
+        /** Those that were touched since they were swept. */
+        TOUCHED,
+        ALL
+    }
+
+    public static FreshSources find(Storage storage, Topic topic, FolderState state, Scrutiny scrutiny)
+            throws IOException {
+        Map<String, List<Absorbed.Source>> byPath =
+                state.absorbed().map(Absorbed::sourcesByPath).orElse(Map.of());
+        long sweptAt = state.entry(Absorbed.NAME).map(Storage.Entry::modified).orElse(0L);
+        List<SourceFile> fresh = new ArrayList<>();
+        List<SourceFile> replaced = new ArrayList<>();
+        Optional<String> conflict = Optional.empty();
+        Map<Path, List<Receipt.Deleted>> cleaned = null;
+        for (SourceFile file : state.sources()) {
+            List<Absorbed.Source> listed = byPath.getOrDefault(file.path(), List.of());
+            if (listed.isEmpty()) {
+                fresh.add(file);
+                continue;
+            }
+            List<Absorbed.Source> sameSize = listed.stream()
+                    .filter(source -> source.size() == file.size())
+                    .toList();
+            try {
+                if (isAmong(sameSize, file, scrutiny == Scrutiny.ALL ? Long.MIN_VALUE : sweptAt, storage)) {
+                    continue;
+                }
+            } catch (FileNotFoundException | NoSuchFileException e) {
+                // A cleaner has just taken it.
+                continue;
+            }
+            cleaned = cleaned == null ? Receipt.readAll(storage, topic.directory()) : cleaned;
+            boolean wasCleaned = cleaned.containsKey(topic.source().suffix("/" + file.path()));
+            // Without a checksum, a file of the same size may only have been copied, unless the cleaner saw the last of
+            // it.
+            if (!wasCleaned
+                    && sameSize.stream().anyMatch(source -> source.checksum().equals(Checksums.NONE))) {
+                continue;
+            }
+            fresh.add(file);
+            if (!wasCleaned && sameSize.isEmpty()) {
+                conflict = Optional.of(
+                        file.entry().path()
+                                + " has changed since it was absorbed. If all its records are new, rename it; otherwise move it away");
+            } else if (!wasCleaned) {
+                replaced.add(file);
+            }
+        }
+        return new FreshSources(fresh, replaced, conflict);
+    }
+
+    private static boolean isAmong(List<Absorbed.Source> listed, SourceFile file, long trustedBefore, Storage storage)
+            throws IOException {
+        for (Absorbed.Source source : listed) {
+            boolean hasChecksum = !source.checksum().equals(Checksums.NONE);
+            if ((source.isAdopted() || source.modified() == file.modified())
+                    && (!hasChecksum || storage.lastChange(file.entry()) < trustedBefore)) {
+                return true;
+            } else if (hasChecksum
+                    && source.checksum()
+                            .equals(Checksums.of(storage, file.entry().path()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

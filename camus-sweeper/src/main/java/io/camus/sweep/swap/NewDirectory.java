@@ -1,0 +1,110 @@
+package io.camus.sweep.swap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.camus.core.storage.Checksums;
+import io.camus.core.storage.Storage;
+import io.camus.core.swept.Absorbed;
+import io.camus.core.swept.DataFileName;
+import io.camus.sweep.plan.FolderState;
+import io.camus.sweep.plan.LoadProgress;
+import io.camus.sweep.plan.SourceFile;
+import io.camus.sweep.plan.Topic;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** Makes the directory that is to replace a folder's swept one. It is complete only if its records and their values balance. */
+record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState state, List<SourceFile> fresh) {
+    /** The files of the old directory, if it is ours, and the fresh sources. */
+    List<Merger.Input> inputs() {
+        return Stream.concat(
+                        oldOutputs().stream().map(this::input), fresh.stream().map(this::input))
+                .toList();
+    }
+
+    private List<Absorbed.Output> oldOutputs() {
+        return state.absorbed().map(Absorbed::outputs).orElse(List.of());
+    }
+
+    private Path pathOf(Absorbed.Output output) {
+        return new Path(state.target(), output.name());
+    }
+
+    private Merger.Input input(Absorbed.Output output) {
+        Merger.Lines lines = output.splitRecords()
+                ? Merger.Lines.SPLIT
+                : output.checksum().equals(Checksums.NONE) ? Merger.Lines.IF_JSON : Merger.Lines.AS_STATED;
+        return new Merger.Input(pathOf(output).toString(), output.size(), output.records(), lines);
+    }
+
+    private Merger.Input input(SourceFile file) {
+        Optional<Long> stated = DataFileName.parse(file.entry().name())
+                .filter(name -> file.entry().path().toString().contains(name.topic() + "/"))
+                .map(DataFileName::records);
+        Merger.Lines lines = stated.isPresent()
+                ? load.isLoaded() ? Merger.Lines.AS_STATED : Merger.Lines.ROUGHLY_AS_STATED
+                : load.pluginText() ? Merger.Lines.IF_JSON : Merger.Lines.AS_STATED;
+        return new Merger.Input(file.entry().path().toString(), file.size(), stated.orElse(-1L), lines);
+    }
+
+    /**
+     * Checks a merge of the inputs, and moves its files into {@code directory}, with their list.
+     *
+     * @param id goes into each file's name, so that a reader who listed the old directory never opens a file of the new
+     */
+    void assemble(Merger.Merged merged, Path directory, String id) throws IOException {
+        requireSoundInput(merged);
+        requireBalance(merged);
+        storage.createDirectories(directory);
+        List<Absorbed.Output> outputs = new ArrayList<>();
+        for (Merger.File file : merged.files()) {
+            Path path = new Path(file.path());
+            String name = path.getName().replaceFirst("\\.|$", "-" + id + "$0");
+            storage.move(path, new Path(directory, name));
+            outputs.add(new Absorbed.Output(
+                    name, file.size(), file.held().records(), file.checksum(), file.splitRecords()));
+        }
+        List<Absorbed.Source> sources =
+                new ArrayList<>(state.absorbed().map(Absorbed::sources).orElse(List.of()));
+        fresh.forEach(file -> sources.add(new Absorbed.Source(
+                file.path(),
+                file.size(),
+                file.modified(),
+                checksum(merged, file.entry().path()))));
+        Absorbed.FORMAT.create(storage, new Path(directory, Absorbed.NAME), new Absorbed(sources, outputs));
+    }
+
+    /** A damaged file would otherwise get a new checksum, and pass for sound from then on. */
+    private void requireSoundInput(Merger.Merged merged) throws IOException {
+        for (Absorbed.Output output : oldOutputs()) {
+            if (!output.checksum().equals(Checksums.NONE)
+                    && !output.checksum().equals(checksum(merged, pathOf(output)))) {
+                throw new IOException(
+                        FolderState.damage(pathOf(output), "has another checksum than when it was swept"));
+            }
+        }
+    }
+
+    private static String checksum(Merger.Merged merged, Path input) {
+        return requireNonNull(merged.checksums().get(input.toString()));
+    }
+
+    private static void requireBalance(Merger.Merged merged) throws IOException {
+        Merger.Tally accounted = merged.written().plus(merged.dedup().dropped());
+        if (merged.read().records() != accounted.records()) {
+            throw new IOException(
+                    "%d records were read, but %d were written and %d were duplicates, so nothing was swapped"
+                            .formatted(
+                                    merged.read().records(),
+                                    merged.written().records(),
+                                    merged.dedup().dropped().records()));
+        } else if (merged.read().digest() != accounted.digest()) {
+            throw new IOException(
+                    "the values that were written and dropped are not the values that were read, so nothing was swapped. If this happens again, it is a bug in Camus: please report it with the files' schemas");
+        }
+    }
+}
