@@ -1,0 +1,65 @@
+package io.camus.example.life;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Which markers may exist and which must, by the manual alone. Every event here is from a day that is long over. */
+final class MarkerModel {
+    /** Hours that have got records since a run last ended with an empty quarantine. */
+    private final Set<Instant> waiting = new HashSet<>();
+
+    private final Set<Instant> hours = new HashSet<>();
+    private final Set<Instant> days = new HashSet<>();
+    private boolean wasDrained;
+    private Instant oldestKept = Instant.EPOCH;
+
+    /** Kafka has deleted records before the first run, up to a time. */
+    void expiredThrough(Instant time) {
+        oldestKept = time.isAfter(oldestKept) ? time : oldestKept;
+    }
+
+    void loaded(List<Event> events) {
+        events.stream()
+                .map(Event::hour)
+                .filter(hour -> hour.isAfter(oldestKept))
+                .forEach(waiting::add);
+    }
+
+    void ranWithEmptyQuarantine() {
+        wasDrained = true;
+        hours.addAll(waiting);
+        waiting.clear();
+    }
+
+    /** A sweep has ended with all of these days' files absorbed. */
+    void swept(Collection<Instant> sweptDays) {
+        sweptDays.stream()
+                .filter(day -> wasDrained
+                        && day.isAfter(oldestKept)
+                        && waiting.stream()
+                                .noneMatch(hour ->
+                                        hour.truncatedTo(ChronoUnit.DAYS).equals(day)))
+                .forEach(days::add);
+    }
+
+    /** The cleaner takes an hour's marker with its last file. */
+    void cleaned(Set<Instant> hoursLeft) {
+        hours.retainAll(hoursLeft);
+    }
+
+    void check(Set<Instant> markedHours, Set<Instant> markedDays, Instant lastDayEnd) {
+        assertThat(markedHours.stream().filter(hour -> hour.isBefore(lastDayEnd)))
+                .as("marked hours")
+                .containsExactlyInAnyOrderElementsOf(hours);
+        assertThat(wasDrained || markedHours.isEmpty())
+                .as("no marker before a run has drained the topic")
+                .isTrue();
+        assertThat(markedDays).as("marked days").containsExactlyInAnyOrderElementsOf(days);
+    }
+}
