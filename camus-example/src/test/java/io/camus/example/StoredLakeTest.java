@@ -1,0 +1,177 @@
+package io.camus.example;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.camus.core.ledger.Staging;
+import io.camus.example.fixture.InProcess;
+import io.camus.example.fixture.SharedServers;
+import io.camus.testkit.Duck;
+import io.camus.testkit.EmbeddedKafka;
+import io.camus.testkit.Output;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Goes on with a whole job as a release left it. The archives under {@code stored} are described beside them. They are never
+ * edited: only the unpacked copy is given this test's paths and Kafka's ids.
+ */
+@ExtendWith(SharedServers.class)
+class StoredLakeTest {
+    private static final String WRITTEN_AT = "/srv/camus";
+    private static final List<String> TOPICS = List.of("orders", "payments");
+    private static final int LOADED = 9;
+
+    @TempDir
+    Path root;
+
+    private InProcess job;
+
+    @BeforeAll
+    static void produce(EmbeddedKafka kafka) {
+        try (KafkaProducer<byte[], byte[]> producer = kafka.producer()) {
+            for (String topic : TOPICS) {
+                kafka.createTopic(topic, 1);
+                // Those that the release has loaded are never read again. The last is late, into a day that it has
+                // swept and cleaned.
+                for (int id = 0; id <= LOADED; id++) {
+                    var unused = producer.send(new ProducerRecord<>(
+                            topic, ("{\"id\":" + id + ",\"timestamp\":\"2026-03-10T13:00Z\"}").getBytes(UTF_8)));
+                }
+            }
+        }
+    }
+
+    private void unpack(String version, EmbeddedKafka kafka) throws Exception {
+        Map<String, String> renamed = new LinkedHashMap<>();
+        renamed.put(WRITTEN_AT, root.toString());
+        renamed.put(ledgerId(WRITTEN_AT), ledgerId(root.toString()));
+        try (TarArchiveInputStream archive = new TarArchiveInputStream(
+                new GZIPInputStream(getClass().getResourceAsStream("/stored/" + version + "/lake.tar.gz")))) {
+            for (TarArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+                Path path = root.resolve(replace(entry.getName(), renamed));
+                if (entry.isDirectory()) {
+                    Files.createDirectories(path);
+                } else {
+                    Files.setLastModifiedTime(Files.write(path, archive.readAllBytes()), entry.getLastModifiedTime());
+                }
+            }
+        }
+        JsonNode commit =
+                new ObjectMapper().readTree(unzip(root.resolve("history/0-ledger/000000000001.commit.json.gz")));
+        renamed.put(
+                commit.get("clusterId").asText(),
+                kafka.admin().describeCluster().clusterId().get());
+        kafka.admin()
+                .describeTopics(TOPICS)
+                .allTopicNames()
+                .get()
+                .forEach((name, topic) -> renamed.put(
+                        commit.at("/topics/" + name + "/id").asText(),
+                        topic.topicId().toString()));
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".json.gz")).toList()) {
+                String text = replace(unzip(file), renamed);
+                try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+                    out.write(text.getBytes(UTF_8));
+                }
+            }
+        }
+        job = new InProcess(root, kafka, "");
+        Properties settings = new Properties();
+        settings.load(new StringReader(replace(Files.readString(root.resolve("job.properties")), renamed)));
+        settings.forEach((key, value) -> job.set(key.toString(), value));
+    }
+
+    private static String ledgerId(String place) {
+        return Staging.idOf(new org.apache.hadoop.fs.Path("file:" + place + "/history/0-ledger"));
+    }
+
+    private static String replace(String text, Map<String, String> renamed) {
+        return StringUtils.replaceEach(
+                text, renamed.keySet().toArray(String[]::new), renamed.values().toArray(String[]::new));
+    }
+
+    private static String unzip(Path file) throws IOException {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"v1", "v2"})
+    void everyRecordEndsUpSweptOnce(String version, EmbeddedKafka kafka) throws Exception {
+        unpack(version, kafka);
+
+        job.run("status").expect(0);
+        assertThat(job.run("verify", "--deep").expect(0).out())
+                .contains("still staged", "Swept and then cleaned", "swept files.");
+        assertThat(job.run("run").expect(0).err()).contains("Finished publishing commit 3");
+        job.run("replay", "run", "-Dcamus.message.timestamp.format=dd.MM.yyyy HH:mm")
+                .expect(0);
+        job.run("sweep").expect(0);
+        job.run("clean").expect(0);
+        job.run("verify", "--deep").expect(0);
+
+        List<String> ids =
+                IntStream.rangeClosed(0, LOADED).mapToObj(Integer::toString).toList();
+        assertThat(Output.lines(job.data().resolve("orders/daily")).stream()
+                        .map(line -> line.replaceAll(".*\"id\":(\\d+).*", "$1")))
+                .containsExactlyInAnyOrderElementsOf(ids);
+        assertThat(
+                        Duck.query(
+                                        "SELECT id FROM read_parquet('%s/payments/daily/**/*.parquet') ORDER BY id",
+                                        job.data())
+                                .stream()
+                                .map(row -> row.get(0)))
+                .isEqualTo(ids);
+        assertThat(TOPICS)
+                .allSatisfy(topic -> assertThat(Output.files(job.data().resolve(topic + "/hourly")))
+                        .isEmpty());
+    }
+
+    @Test
+    void aSweptFileFromBeforeChecksumsIsReadBeforeItsSourcesGo(EmbeddedKafka kafka) throws Exception {
+        unpack("v1", kafka);
+        List<Path> damaged = List.of(
+                job.data().resolve("orders/daily/2026/03/11/part-r-00000"),
+                job.data().resolve("payments/daily/2026/03/11/part-r-00000.parquet"));
+        for (Path file : damaged) {
+            Files.write(file, new byte[(int) Files.size(file)]);
+        }
+
+        job.run("clean").expect(1);
+
+        assertThat(job.run("verify", "--deep").expect(1).out())
+                .contains(damaged.stream().map(Path::toString).toList());
+        assertThat(TOPICS)
+                .allSatisfy(topic -> assertThat(Output.files(job.data().resolve(topic + "/hourly/2026/03/11")))
+                        .hasSize(2));
+    }
+}
