@@ -2,6 +2,7 @@ package io.camus.example;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoder;
@@ -24,6 +25,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -32,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What lies between the load and the sweeper. */
@@ -230,5 +234,64 @@ class LoadAndSweepTest {
         job.run("sweep", into).expect(0);
 
         assertThat(Output.lines(elsewhere)).hasSize(3);
+    }
+
+    @Test
+    void aFileThatWasDamagedAfterItWasPublishedIsNotSwept() throws IOException {
+        send(2, "{\"id\":#}");
+        job.run("run").expect(0);
+        Path source = Path.of(Output.files(job.data().resolve(topic)).get(0).toUri());
+        assumeTrue(
+                Files.getFileStore(source).supportsFileAttributeView("user"), "this disk has no extended attributes");
+        Files.writeString(source, "{\"id\":0}\n{\"id\":7}\n");
+
+        assertThat(job.run("sweep").expect(1).err()).contains("another checksum than when it was published");
+
+        // A copy has lost the attribute, so only the ledger still knows.
+        byte[] damaged = Files.readAllBytes(source);
+        Files.delete(source);
+        Files.write(source, damaged);
+        job.run("sweep").expect(0);
+        job.run("clean").expect(0);
+        assertThat(job.run("verify").expect(1).out()).contains("other content under that name");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"camus.message.schema.latest, true", "camus.converters, drop", "camus.converters, hash"})
+    void aDefaultKeyIsStillUnsetAfterTheLoadHasChangedItsSchema(String key, String value, EmbeddedRegistry registry)
+            throws IOException {
+        String text = """
+            {"type":"record","name":"R","fields":[{"name":"n","type":"int"},{"name":"meta","default":{"id":"%s","ip":""},
+             "type":{"type":"record","name":"Meta","fields":[{"name":"id","type":"string"},{"name":"ip","type":"string"}]}}]}""";
+        Schema written = new Schema.Parser().parse(text.formatted("none"));
+        send(IntStream.of(1, 2)
+                .mapToObj(n -> registry.encode(
+                        topic, new GenericRecordBuilder(written).set("n", n).build())));
+        registry.register(topic + "-value", new Schema.Parser().parse(text.formatted("other")));
+        job.set("camus.message.decoder.class", "")
+                .set("etl.record.writer.provider.class", "")
+                .set("schema.registry.url", registry.url());
+        job.set("camus.converters", "none")
+                .set("camus.converter.drop.fields", "meta.ip")
+                .set("camus.converter.hash.fields", "meta.id")
+                .set("camus.converter.hash.keyed", false);
+        job.set(key, value).run("run").expect(0);
+
+        job.set("camus.sweeper.key.fields", "meta.id").run("sweep").expect(0);
+
+        assertThat(Output.avroRecords(day)).hasSize(2);
+    }
+
+    @Test
+    void aDamagedNoteOfAnotherJobStopsNeitherLoadNorSweep() throws IOException {
+        Files.writeString(
+                Files.createDirectories(job.data().resolve("_camus")).resolve("0123456789ab.000000000001.note.json.gz"),
+                "junk");
+        send(1, "{}");
+
+        job.run("run").expect(0);
+
+        assertThat(job.run("sweep").expect(0).err()).contains("0123456789ab", "delete it");
+        assertThat(day.resolve("_SUCCESS")).exists();
     }
 }

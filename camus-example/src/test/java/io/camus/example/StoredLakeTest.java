@@ -174,4 +174,19 @@ class StoredLakeTest {
                 .allSatisfy(topic -> assertThat(Output.files(job.data().resolve(topic + "/hourly/2026/03/11")))
                         .hasSize(2));
     }
+
+    @Test
+    void aSourceFromBeforeChecksumsThatIsRestoredAfterItWasCleanedIsNotSweptTwice(EmbeddedKafka kafka)
+            throws Exception {
+        unpack("v1", kafka);
+        Path source = job.data().resolve("orders/hourly/2026/03/11/10/orders.1.0.1.3.1773223200000");
+        byte[] backup = Files.readAllBytes(source);
+        job.run("clean").expect(0);
+        Files.createDirectories(source.getParent());
+        Files.write(source, backup);
+
+        assertThat(job.run("sweep").expect(1).err()).contains("has records that are swept already");
+
+        assertThat(Output.lines(job.data().resolve("orders/daily/2026/03/11"))).hasSize(2);
+    }
 }

@@ -36,7 +36,7 @@ class IntegrityTest {
         lake.text("a", 1, "late");
 
         assertThat(lake.run("clean").expect(1).err()).contains(swept.getFileName() + " no longer holds");
-        assertThat(lake.run("sweep").expect(1).err()).contains(swept.getFileName() + " has another checksum");
+        assertThat(lake.run("sweep").expect(1).err()).contains(swept.getFileName() + " no longer holds");
 
         assertThat(source).exists();
     }
@@ -91,5 +91,32 @@ class IntegrityTest {
         lake.run("sweep").expect(0);
 
         assertThat(lake.sweptLines("a", 1)).containsExactly(line);
+    }
+
+    @Test
+    void aSourceThatWasEditedAfterItWasSweptIsNotSweptTwice() throws IOException {
+        Path source = lake.text("a", 1, "one", "two");
+        lake.run("sweep").expect(0);
+        Files.writeString(source, "one\nxxx\n");
+
+        assertThat(lake.run("sweep").expect(1).err()).contains("has records that are swept already");
+
+        assertThat(lake.sweptLines("a", 1)).containsExactly("one", "two");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "camus.sweeper.dest.subdr=daily",
+                "camus.sweeper.clean.retention.days.topics.a=-1",
+                "camus.sweeper.clean.simulat=true"
+            })
+    void aSlipInAKeyThatKeepsFilesDeletesNothing(String setting) throws IOException {
+        Path source = lake.text("a", 1, "never swept");
+        lake.settings.remove("camus.sweeper.dest.subdir");
+
+        assertThat(lake.run("clean", "--yes", "-D" + setting).expect(2).err()).contains("Did you mean");
+
+        assertThat(source).exists();
     }
 }

@@ -37,6 +37,8 @@ class KeysTest {
         'string' | ''
         'bytes' | ''
         'long','default':0 | 0
+        ['null',{'type':'string','connect.default':'n/a'}],'default':null | {'string':'n/a'}
+        'string' | 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855'
         'string','default':'unknown' | 'unknown'
         ['long','null'],'default':-1 | {'long':-1}
         {'type':'enum','name':'E','symbols':['UNKNOWN','A'],'default':'UNKNOWN'} | 'UNKNOWN'
@@ -152,5 +154,30 @@ class KeysTest {
 
         assertThat(lake.sweptLines("a", 1)).hasSize(1);
         assertThat(lake.sweptRecords("b")).hasSize(1);
+    }
+
+    @Test
+    void neitherALatestFieldThatDecidesNothingNorSmallStepsGetRoundThatShare() throws IOException {
+        lake.text("tied", 1, withId("0,'v':0", 10));
+        assertThat(lake.run("sweep", "--topic", "tied", "-Dcamus.sweeper.latest.field=v")
+                        .expect(3)
+                        .err())
+                .contains("9 of its 10 records");
+
+        for (int round = 0; round < 3; round++) {
+            lake.text("steps", 1, "{'id':1,'n':" + round + "}");
+            lake.run("sweep", "--topic", "steps").expect(round < 2 ? 0 : 3);
+        }
+    }
+
+    @Test
+    void aKeyIsComparedWithTheUnitOfItsField() throws IOException {
+        for (String unit : List.of("ms", "us")) {
+            lake.avro("a", record("{'name':'id','type':'long','unit':'" + unit + "'}"), "{'id':5}");
+        }
+
+        lake.run("sweep").expect(0);
+
+        assertThat(lake.sweptRecords("a")).hasSize(2);
     }
 }

@@ -1,18 +1,22 @@
 package io.camus.core.note;
 
+import io.camus.core.Causes;
 import io.camus.core.ledger.StoredJson;
 import io.camus.core.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * The notes under one root. A job's note is replaced by creating the next in a numbered series, so that a reader always finds a
@@ -33,21 +37,27 @@ public record LoadNotes(Storage storage, Path root) {
                 .anyMatch(entry -> OF_ANY_LOAD.matcher(entry.name()).matches());
     }
 
-    /** Every job's note, the most recent first. */
-    public List<LoadNote> readAll() throws IOException {
+    /** Every job's note, the most recent first. One job's damaged or closed note must not stop the others, so it is only reported. */
+    public List<LoadNote> readAll(Consumer<String> unreadable) throws IOException {
         List<LoadNote> notes = new ArrayList<>();
         for (String job : versions().stream()
                 .sorted(Comparator.comparingLong(version -> -version.file().modified()))
                 .map(Version::job)
                 .distinct()
                 .toList()) {
-            read(job).ifPresent(notes::add);
+            try {
+                read(job).ifPresent(notes::add);
+            } catch (StoredJson.UnreadableException | AccessDeniedException | AccessControlException e) {
+                unreadable.accept(
+                        "The note of job " + job + " in " + directory() + " can't be read (" + Causes.describe(e)
+                                + "). If that job still runs, make its note readable; otherwise delete it");
+            }
         }
         return notes;
     }
 
     /** The note of the job whose ledger has an id. */
-    public Optional<LoadNote> read(String job) throws IOException {
+    private Optional<LoadNote> read(String job) throws IOException {
         while (true) {
             try {
                 return read(versionsOf(job));

@@ -30,7 +30,17 @@ public record Catalog(List<SettingGroup> groups, Map<String, String> retired) {
     public void validate(Configuration conf, Problems problems) {
         settings().forEach(setting -> {
             problems.check(() -> setting.from(conf));
-            overrides(conf, setting).forEach((topic, text) -> {
+            Map<String, String> overrides = overrides(conf, setting);
+            overrides.forEach((topic, text) -> {
+                String other = TopicSpelling.cleaned(topic);
+                if (setting.isProtective() && !topic.matches("[\\w.-]+")) {
+                    problems.add("%s.%s names no topic. Such a key takes one topic's name, and no pattern or list."
+                            .formatted(setting.key(), topic));
+                } else if (setting.isProtective()
+                        && !overrides.getOrDefault(other, text).equals(text)) {
+                    problems.add("%s.%s and %1$s.%s name one topic, and differ. Keep one."
+                            .formatted(setting.key(), topic, other));
+                }
                 if (setting.isGiven(text)) {
                     problems.check(() -> setting.read(setting.key() + "." + topic, text));
                 }

@@ -15,11 +15,16 @@ public final class NearMiss {
         return new LevenshteinDistance(letters.length() < 5 ? 1 : 2).apply(lettersOf(typed), letters) >= 0;
     }
 
-    /** The same, or their words are in another order, or one word of three or more is left out. */
+    /** The same, or their words are in another order, or of three or more words one is left out or the first is another. */
     static boolean ofKey(String typed, String meant) {
         List<String> given = wordsOf(typed);
         List<String> wanted = wordsOf(meant);
-        return ofName(typed, meant) || (wanted.containsAll(given) && given.size() >= Math.max(2, wanted.size() - 1));
+        boolean hasOtherStart = wanted.size() >= 3
+                && given.size() == wanted.size()
+                && given.subList(1, given.size()).equals(wanted.subList(1, wanted.size()));
+        return ofName(typed, meant)
+                || hasOtherStart
+                || (wanted.containsAll(given) && given.size() >= Math.max(2, wanted.size() - 1));
     }
 
     private static String lettersOf(String name) {

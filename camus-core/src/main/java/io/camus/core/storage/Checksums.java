@@ -3,6 +3,7 @@ package io.camus.core.storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.Path;
 
@@ -24,6 +25,22 @@ public final class Checksums {
             }
         }
         return of(checksum);
+    }
+
+    /**
+     * Keeps a checksum with a file, for a reader who has no ledger. HDFS has checksums of its own, and needs none.
+     *
+     * @param stem the start of the name that the file is to have; renaming it otherwise sets the checksum aside
+     */
+    public static void attach(Storage storage, Path file, String stem, String checksum) {
+        storage.label(file, checksum + " " + stem);
+    }
+
+    public static Optional<String> attached(Storage storage, Path file) {
+        return storage.labelOf(file)
+                .map(label -> label.split(" ", 2))
+                .filter(parts -> parts.length == 2 && file.getName().startsWith(parts[1]))
+                .map(parts -> parts[0]);
     }
 
     static String of(CRC32C checksum) {

@@ -1,5 +1,7 @@
 package io.camus.core.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +28,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 /** Local disk, through NIO: Hadoop's own local calls are neither exclusive nor durable. */
 public final class LocalStorage implements Storage {
     private static final int GROUP_AND_OTHERS = 077;
+    private static final String LABEL = "user:camus";
 
     private final LocalPermissions permissions;
 
@@ -136,13 +139,12 @@ public final class LocalStorage implements Storage {
                 permissions.applyToNew(Files.createDirectory(made));
                 Files.move(made, local(directory), StandardCopyOption.ATOMIC_MOVE);
                 return;
-            } catch (NoSuchFileException e) {
-                // The place is not there yet, or a cleaner has just taken it.
             } catch (IOException e) {
-                if (Files.isDirectory(made)) {
-                    Files.delete(made);
+                boolean wasMade = Files.isDirectory(made) && Files.deleteIfExists(made);
+                // A place may not be there yet, or a cleaner may just have taken it.
+                if (wasMade || !(e instanceof NoSuchFileException)) {
+                    break;
                 }
-                break;
             }
         }
         createDirectories(directory);
@@ -153,6 +155,24 @@ public final class LocalStorage implements Storage {
         LocalPermissions.set(local(path), new FsPermission((short) (LocalPermissions.modeOf(local(path)) & 0700)));
         // Some mounts accept any mode, and keep their own.
         return (LocalPermissions.modeOf(local(path)) & GROUP_AND_OTHERS) == 0;
+    }
+
+    @Override
+    public void label(Path file, String text) {
+        try {
+            Files.setAttribute(local(file), LABEL, text.getBytes(UTF_8));
+        } catch (IOException | UnsupportedOperationException e) {
+            // This file system has no extended attributes.
+        }
+    }
+
+    @Override
+    public Optional<String> labelOf(Path file) {
+        try {
+            return Optional.of(new String((byte[]) Files.getAttribute(local(file), LABEL), UTF_8));
+        } catch (IOException | UnsupportedOperationException e) {
+            return Optional.empty();
+        }
     }
 
     @Override

@@ -66,6 +66,16 @@ public final class SchemeStorage implements Storage {
     }
 
     @Override
+    public void label(Path file, String text) {
+        of(file).label(file, text);
+    }
+
+    @Override
+    public Optional<String> labelOf(Path file) {
+        return of(file).labelOf(file);
+    }
+
+    @Override
     public long lastChange(Entry file) throws IOException {
         return of(file.path()).lastChange(file);
     }

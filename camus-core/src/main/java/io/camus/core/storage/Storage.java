@@ -58,6 +58,13 @@ public interface Storage {
         return false;
     }
 
+    /** Attaches a short text to a file, which stays with it when it is renamed. Where the store can't, nothing happens. */
+    default void label(Path file, String text) {}
+
+    default Optional<String> labelOf(Path file) {
+        return Optional.empty();
+    }
+
     /** When a file was last written or replaced, in epoch milliseconds. Where the store can tell, setting its time does not hide that. */
     default long lastChange(Entry file) throws IOException {
         return file.modified();

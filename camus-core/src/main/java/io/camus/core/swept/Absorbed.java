@@ -17,10 +17,11 @@ import org.apache.hadoop.fs.Path;
  *
  * @param sources every source file whose records are in the directory, also those since deleted; several may have had one path
  * @param outputs the directory's data files
+ * @param dropped by all its sweeps together
  */
-public record Absorbed(List<Source> sources, List<Output> outputs) {
+public record Absorbed(List<Source> sources, List<Output> outputs, Dropped dropped) {
     public static final String NAME = "_absorbed.json.gz";
-    public static final StoredJson<Absorbed> FORMAT = new StoredJson<>(Absorbed.class, Absorbed::addChecksums);
+    public static final StoredJson<Absorbed> FORMAT = new StoredJson<>(Absorbed.class, Absorbed::upgradeFirstVersion);
 
     /**
      * A source file as it was when it was read.
@@ -54,7 +55,21 @@ public record Absorbed(List<Source> sources, List<Output> outputs) {
      */
     public record Output(String name, long size, long records, String checksum, boolean splitRecords) {}
 
-    private static void addChecksums(ObjectNode json) {
+    /**
+     * Duplicates that were dropped.
+     *
+     * @param unlike those of them that gave way to a record of other content, which no latest field chose
+     */
+    public record Dropped(long records, long unlike) {
+        public static final Dropped NONE = new Dropped(0, 0);
+
+        public Dropped plus(Dropped other) {
+            return new Dropped(records + other.records, unlike + other.unlike);
+        }
+    }
+
+    private static void upgradeFirstVersion(ObjectNode json) {
+        json.putObject("dropped").put("records", 0).put("unlike", 0);
         StoredJson.objectsIn(json.path("sources")).forEach(source -> source.put("checksum", Checksums.NONE));
         StoredJson.objectsIn(json.path("outputs"))
                 .forEach(output -> output.put("checksum", Checksums.NONE).put("splitRecords", false));

@@ -1,5 +1,6 @@
 package io.camus.etl.avro;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.linkedin.camus.coders.CamusWrapper;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.formats.field.FieldPath;
@@ -124,7 +125,10 @@ public final class AvroRecords {
     private @Nullable FieldValue findInValues(GenericRecord record, int rank) {
         try {
             FieldValue found = FieldValue.of(record).find(listedPaths.get(rank));
-            return found == null || "0".equals(FieldValue.textOf(found.value())) ? null : found;
+            boolean isJsonZero = found != null
+                    && found.value() instanceof JsonNode json
+                    && json.asText().equals("0");
+            return isJsonZero ? null : found;
         } catch (IllegalArgumentException e) {
             // As for the walker, a path does not go into a list.
             return null;

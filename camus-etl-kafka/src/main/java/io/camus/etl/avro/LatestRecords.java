@@ -6,23 +6,25 @@ import com.linkedin.camus.schemaregistry.SchemaRegistry;
 import io.camus.etl.registry.RecentlyUsed;
 import io.camus.etl.registry.Registries;
 import io.camus.etl.settings.DecodeSettings;
+import io.camus.formats.schema.AvroSchemas;
 import io.camus.formats.schema.DatumConversion;
+import io.camus.formats.schema.FieldDefaults;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.jspecify.annotations.Nullable;
 
 /** Reads datums into a topic's latest schema, except where that would lose part of them. Not thread-safe. */
 public final class LatestRecords {
-    /** @param conversion empty if records keep the schema they were written with */
-    private record Route(CompiledSchema written, Optional<DatumConversion> conversion) {}
+    /** @param converted empty if records keep the schema they were written with */
+    private record Route(CompiledSchema written, Optional<Converted> converted) {}
+
+    private record Converted(DatumConversion conversion, CompiledSchema schema) {}
 
     private final Schema latest;
     private final AvroRecords records;
     private final RecentlyUsed<Schema, Route> routes;
-    private @Nullable CompiledSchema compiledLatest;
 
     public LatestRecords(Properties settings, SchemaRegistry<Schema> registry, String topic) {
         this(
@@ -45,16 +47,14 @@ public final class LatestRecords {
     public CamusWrapper<GenericData.Record> read(Schema writer, byte[] payload, int start) {
         Route route = route(writer);
         CamusWrapper<GenericData.Record> written = records.read(route.written(), payload, start);
-        if (route.conversion().isEmpty()) {
+        if (route.converted().isEmpty()) {
             return written;
         }
-        if (compiledLatest == null) {
-            compiledLatest = records.compile(latest);
-        }
+        Converted target = route.converted().get();
         try {
-            byte[] converted = route.conversion().get().apply(payload, start, payload.length - start);
+            byte[] converted = target.conversion().apply(payload, start, payload.length - start);
             return new EncodedAvro(
-                    compiledLatest,
+                    target.schema(),
                     converted,
                     0,
                     written.getTimestamp(),
@@ -72,11 +72,18 @@ public final class LatestRecords {
                 throw new MessageDecoderException("not an Avro record: its schema is of type "
                         + writer.getType().getName());
             }
-            route = new Route(
-                    records.compile(writer),
-                    writer.equals(latest) ? Optional.empty() : DatumConversion.between(writer, latest));
+            route = new Route(records.compile(writer), writer.equals(latest) ? Optional.empty() : convert(writer));
             routes.put(writer, route);
         }
         return route;
+    }
+
+    private Optional<Converted> convert(Schema writer) {
+        return AvroSchemas.branches(latest).stream()
+                .flatMap(branch -> DatumConversion.between(writer, branch)
+                        .map(conversion ->
+                                new Converted(conversion, records.compile(FieldDefaults.carry(writer, branch))))
+                        .stream())
+                .findFirst();
     }
 }

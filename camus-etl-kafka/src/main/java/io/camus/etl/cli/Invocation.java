@@ -37,6 +37,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.slf4j.LoggerFactory;
 
 /**
  * A command's surroundings, with the configuration already checked.
@@ -139,7 +140,14 @@ record Invocation(
         return new Transaction.Sequel() {
             @Override
             public void precede(Commit commit) throws IOException {
-                notes().announce(commit);
+                try {
+                    notes().announce(commit);
+                } catch (IOException e) {
+                    // The commit is made, and its files must not wait for a note. The report after it tries again, and
+                    // warns.
+                    LoggerFactory.getLogger(Invocation.class)
+                            .info("The note in the destination could not be written", e);
+                }
             }
 
             @Override
@@ -166,9 +174,15 @@ record Invocation(
     Transaction.Result commit(Transaction transaction, Change change) throws IOException {
         Transaction.Result result = transaction.commit(change, clock.millis());
         Optional<String> untidy = result.untidy();
+        Commit newest = result.commit();
+        try {
+            new PrivateQuarantines(storage(), layout, conf)
+                    .protectDirectories(newest.topics().keySet());
+        } catch (IOException e) {
+            untidy = Optional.of(Causes.describe(e));
+        }
         try {
             Witness witness = new Witness(storage(), layout);
-            Commit newest = result.commit();
             // The witness goes last, so that an idle run which finds it has no note to write.
             if (newest.number() > 0
                     && (!transaction.recovered().equals(Publication.NOTHING)
@@ -177,8 +191,6 @@ record Invocation(
                 notes().report(newest, result.publication());
             }
             witness.record(newest.number());
-            new PrivateQuarantines(storage(), layout, conf)
-                    .protectDirectories(newest.topics().keySet());
         } catch (IOException e) {
             untidy = Optional.of(Causes.describe(e));
         }

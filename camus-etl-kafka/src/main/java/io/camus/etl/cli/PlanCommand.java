@@ -55,6 +55,7 @@ final class PlanCommand implements Command<Invocation> {
         try (Cluster cluster = invocation.cluster()) {
             setup = invocation.setup(new Takeover(invocation).effective(), List.of(), cluster);
         }
+        TopicKeys.check(invocation, setup.snapshot().topics().keySet());
         Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
         List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
         List<Row> rows = new ArrayList<>();

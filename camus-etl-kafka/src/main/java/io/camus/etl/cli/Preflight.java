@@ -64,7 +64,7 @@ final class Preflight {
     /** Checks the plugins of the topics that Kafka turned out to have. */
     static void checkPlugins(Configuration conf, Collection<String> topics) {
         Problems problems = new Problems();
-        PipelineSettings.checkTopicNames(conf, topics, problems);
+
         configurations(conf, topics).forEach((own, sharing) -> {
             Problems found = new Problems();
             PluginClasses.find(own, found);

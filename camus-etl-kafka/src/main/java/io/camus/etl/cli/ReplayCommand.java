@@ -7,7 +7,6 @@ import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.core.ledger.RunLock;
-import io.camus.core.settings.Problems;
 import io.camus.etl.commit.Transaction;
 import io.camus.etl.complete.Completion;
 import io.camus.etl.load.Workspace;
@@ -18,7 +17,6 @@ import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.repair.Replay;
 import io.camus.etl.report.Findings;
 import io.camus.etl.settings.JobSettings;
-import io.camus.etl.settings.PipelineSettings;
 import io.camus.etl.settings.ReportSettings;
 import java.io.IOException;
 import java.util.Arrays;
@@ -135,10 +133,7 @@ final class ReplayCommand implements Command<Invocation> {
         Transaction.Result result;
         try (RunLock lock = invocation.lock()) {
             Transaction transaction = invocation.begin();
-            Problems problems = new Problems();
-            PipelineSettings.checkTopicNames(
-                    invocation.conf(), transaction.base().topics().keySet(), problems);
-            problems.refuseIfAny();
+            TopicKeys.check(invocation, transaction.base().topics().keySet());
             // A topic with files still to be moved may have a quarantine file among them that is already replayed.
             Set<String> waiting =
                     transaction.recovered().waiting().stream().map(Hold::topic).collect(Collectors.toSet());

@@ -122,6 +122,7 @@ final class RunCommand implements Command<Invocation> {
         List<Hold> changed;
         try (Cluster cluster = invocation.cluster()) {
             setup = invocation.setup(transaction.base(), transaction.recovered().waiting(), cluster);
+            TopicKeys.check(invocation, setup.snapshot().topics().keySet());
             Preflight.checkPlugins(conf, setup.snapshot().topics().keySet());
             List<List<Range>> tasks = Allocation.of(setup.plan(), setup.snapshot(), conf);
             Announcement.print(invocation, setup, tasks.size());

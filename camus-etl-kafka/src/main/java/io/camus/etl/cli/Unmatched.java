@@ -1,13 +1,11 @@
 package io.camus.etl.cli;
 
 import io.camus.core.cli.Table;
-import io.camus.core.settings.TopicSpelling;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Snapshot;
 import io.camus.etl.plan.Setup;
 import io.camus.etl.settings.KafkaSettings;
-import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.settings.TopicSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,12 +35,7 @@ final class Unmatched {
                             String.join(", ", absent.subList(0, Math.min(absent.size(), NAMES_SHOWN))),
                             absent.size() > NAMES_SHOWN ? ", ..." : "."));
         }
-        invocation.layout().roots().keySet().stream()
-                .filter(topic ->
-                        found.stream().noneMatch(name -> TopicSpelling.of(name).contains(topic)))
-                .sorted()
-                .forEach(topic -> warnings.add(
-                        "%s.%s names no topic that is loaded. ".formatted(OutputSettings.DESTINATION.key(), topic)));
+
         return warnings;
     }
 

@@ -57,9 +57,11 @@ public final class DestinationNotes {
     /** The newest execution of the original Camus that this job is known to have gone on from; empty if none. */
     public String accountedExecution() throws IOException {
         return new LoadNotes(storage, layout.destination())
-                .read(job)
-                .map(LoadNote::camusExecution)
-                .orElse("");
+                .readAll(unreadable -> {}).stream()
+                        .filter(note -> note.ledger().equals(layout.ledger().toString()))
+                        .map(LoadNote::camusExecution)
+                        .findFirst()
+                        .orElse("");
     }
 
     /** Names a commit's topics before any of their files is in place, and calls nothing more complete. */

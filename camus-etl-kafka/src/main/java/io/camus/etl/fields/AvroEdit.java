@@ -131,17 +131,10 @@ public final class AvroEdit {
                 continue;
             }
             changeOf(field.schema(), own, place + "_" + field.name()).ifPresent(change -> {
-                Schema.Field copy = copyOf(field, change.schema());
-                if (isReplaced && !SchemaMarks.holdsJson(field.schema())) {
-                    FieldDefaults.noteTexts(
-                            copy,
-                            FieldDefaults.values(field).stream()
-                                    .map(change.function())
-                                    .map(String::valueOf)
-                                    .filter(text -> !text.isEmpty())
-                                    .toList());
-                }
-                fields.add(copy);
+                fields.add(
+                        edit.fateOf(own) == Edit.Fate.STAYS
+                                ? new Schema.Field(field, field.schema())
+                                : changed(field, change));
                 moves.add(new Move(field.pos(), change));
             });
         }
@@ -156,16 +149,30 @@ public final class AvroEdit {
         });
     }
 
-    private static Schema.Field copyOf(Schema.Field field, Schema type) {
-        if (type.equals(field.schema())) {
-            return new Schema.Field(field, field.schema());
-        }
+    /** A field whose values are changed. Its defaults are changed with them, so that an unset value can still be told. */
+    private static Schema.Field changed(Schema.Field field, Change change) {
+        Schema type = change.schema();
         boolean isOptional = type.isUnion() && type.getTypes().get(0).getType() == Schema.Type.NULL;
-        Schema.Field copy =
-                new Schema.Field(field.name(), type, field.doc(), isOptional ? JsonProperties.NULL_VALUE : null);
-        Stream.of(SchemaMarks.JSON_NAME, SchemaMarks.JSON_OTHERS, SchemaMarks.NANOS_OF)
-                .filter(mark -> field.getProp(mark) != null)
-                .forEach(mark -> copy.addProp(mark, field.getProp(mark)));
+        Schema.Field copy;
+        if (type.equals(field.schema())) {
+            copy = FieldDefaults.withoutFormer(field);
+        } else {
+            copy = new Schema.Field(field.name(), type, field.doc(), isOptional ? JsonProperties.NULL_VALUE : null);
+            Stream.of(SchemaMarks.JSON_NAME, SchemaMarks.JSON_OTHERS, SchemaMarks.NANOS_OF)
+                    .filter(mark -> field.getProp(mark) != null)
+                    .forEach(mark -> copy.addProp(mark, field.getProp(mark)));
+        }
+        List<Object> unset = new ArrayList<>();
+        for (Object value : FieldDefaults.values(field)) {
+            try {
+                Optional.ofNullable(change.function().apply(value))
+                        .filter(changed -> !changed.toString().isEmpty())
+                        .ifPresent(unset::add);
+            } catch (IllegalArgumentException e) {
+                // A record that holds this default is quarantined for the same reason.
+            }
+        }
+        FieldDefaults.add(copy, unset);
         return copy;
     }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.camus.core.Causes;
 import io.camus.etl.registry.RegisteredSchema;
+import io.camus.formats.schema.FieldDefaults;
 import io.camus.formats.schema.SchemaMarks;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -121,6 +122,9 @@ public final class JsonSchemas {
             Schema.Field field = new Schema.Field(fieldName, nullable(type), null, Schema.Field.NULL_DEFAULT_VALUE);
             if (!fieldName.equals(key)) {
                 field.addProp(SchemaMarks.JSON_NAME, key);
+            }
+            if (property.getValue().path("default").isValueNode()) {
+                FieldDefaults.add(field, List.of(property.getValue().get("default")));
             }
             fields.add(field);
         }

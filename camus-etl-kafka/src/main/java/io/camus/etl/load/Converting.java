@@ -56,7 +56,7 @@ final class Converting {
             List<CamusWrapper<?>> converted = new ArrayList<>();
             try {
                 for (CamusWrapper<?> record : records) {
-                    watches.get(step).look(record);
+                    watches.get(step).look(record, source);
                     for (CamusWrapper<?> result :
                             requireNonNull(converter.step().convert(record, source), "it returned null")) {
                         if (result.getTimestamp() == CamusWrapper.NO_TIMESTAMP) {

@@ -189,17 +189,25 @@ final class DataFile {
             return Optional.empty();
         }
         Storage.Entry file = workspace.fileIn(directory);
+        Path target = path(records, endOffset);
+        String whole = checksum.equals(Checksums.NONE) ? Checksums.of(workspace.storage(), file.path()) : checksum;
+        Checksums.attach(
+                workspace.storage(),
+                file.path(),
+                target.getName()
+                        .substring(0, target.getName().length() - extension().length()),
+                whole);
         return Optional.of(new StagedFile(
                 StagedFile.Kind.DATA,
                 new PartitionId(key.getTopic(), key.getPartition()),
                 firstOffset,
                 endOffset,
                 file.path().toString(),
-                path(records, endOffset).toString(),
+                target.toString(),
                 extension(),
                 file.size(),
                 records,
-                checksum.equals(Checksums.NONE) ? workspace.checksumOf(file) : checksum));
+                whole));
     }
 
     private Path path(int count, long end) {

@@ -1,5 +1,6 @@
 package io.camus.etl.load;
 
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.PartitionId;
 import io.camus.etl.model.StagedFile;
@@ -79,7 +80,7 @@ public final class Rejects implements Closeable {
                 QuarantineFormat.EXTENSION,
                 file.size(),
                 count,
-                workspace.checksumOf(file)));
+                Checksums.of(workspace.storage(), file.path())));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.camus.etl.load;
 
+import static io.camus.core.storage.PathTree.isWithin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.camus.core.storage.SchemeStorage;
@@ -70,9 +71,5 @@ final class SafePaths {
             java.nio.file.Path unused = java.nio.file.Path.of(path.toUri().getPath());
         }
         return path;
-    }
-
-    private static boolean isWithin(Path path, Path root) {
-        return (path + "/").startsWith(root + "/");
     }
 }

@@ -2,7 +2,6 @@ package io.camus.etl.load;
 
 import com.linkedin.camus.etl.kafka.common.EtlKey;
 import io.camus.core.mapreduce.Plugins;
-import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
 import io.camus.core.storage.Scratch;
@@ -147,8 +146,8 @@ public final class Workspace implements Closeable {
         return out;
     }
 
-    String checksumOf(Storage.Entry file) throws IOException {
-        return Checksums.of(storage, file.path());
+    Storage storage() {
+        return storage;
     }
 
     /** The one file that a writer left in its directory. */

@@ -52,10 +52,10 @@ final class FieldEditor implements Converter, NamesFields {
         try {
             UnaryOperator<byte[]> hash =
                     secret.isPresent() ? keyed(secret.get())::doFinal : MessageDigest.getInstance("SHA-256")::digest;
+            // Empty text, like null, says that there is no value. Its hash would pass for one.
             return new FieldEditor(
                     options,
-                    Edit.Action.REPLACE, // Empty text, like null, says that there is no value. Its hash would pass for
-                    // one.
+                    Edit.Action.REPLACE,
                     text -> text.isEmpty() ? text : HexFormat.of().formatHex(hash.apply(text.getBytes(UTF_8))));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("This Java has no SHA-256", e);

@@ -43,7 +43,12 @@ final class Filter implements Converter, NamesFields {
 
     @Override
     public List<String> paths() {
-        return path == null ? List.of() : List.of(name);
+        return List.of(name);
+    }
+
+    @Override
+    public boolean areHeaders() {
+        return path == null;
     }
 
     @Override

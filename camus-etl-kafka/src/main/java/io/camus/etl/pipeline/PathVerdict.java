@@ -40,7 +40,7 @@ public record PathVerdict(Set<StepPath> matched, List<Hold> held) {
     private static String describe(StepPath path, Set<String> near) {
         String nearest = PathWatch.nearest(
                 path.path(), near.stream().filter(field -> !field.isEmpty()).toList());
-        return "the path '%s' of the converter %s has never matched a field%s. Nothing of the topic is published. Correct the path or, if the field may be absent, list it in %s%2$s.optional"
+        return "the path '%s' of the converter %s has never matched%s. Nothing of the topic is published. Correct the path or, if it may be absent, list it in %s%2$s.optional"
                 .formatted(
                         path.path(),
                         path.step(),

@@ -1,6 +1,9 @@
 package io.camus.etl.pipeline;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.linkedin.camus.coders.CamusWrapper;
+import com.linkedin.camus.coders.Message;
 import io.camus.etl.fields.Fields;
 import io.camus.etl.model.PathSighting;
 import io.camus.etl.model.StepPath;
@@ -21,10 +24,12 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class PathWatch {
     private static final int SAMPLED_RECORDS = 100;
     private static final int MOST_FIELDS = 2000;
-    /** The keys of a map count as fields, and may be personal data. Such a key is never quoted. */
-    private static final Pattern LIKE_A_NAME = Pattern.compile("(?!.*\\d{4})(\\.?[$@]?[\\p{L}_][\\p{L}\\d_ :-]*+)++");
+    /** The keys of a map count as fields, and may be personal data. One that looks like an address, a number or a person's name is not quoted. */
+    private static final Pattern LIKE_A_NAME =
+            Pattern.compile("(?!.*\\d{4})[$@]?[\\p{L}_][\\p{L}\\d_:-]*+(\\.[$@]?[\\p{L}_][\\p{L}\\d_:-]*+)*+");
 
     private final String topic;
+    private final boolean readsHeaders;
     private final Map<StepPath, FieldPath> unmatched = new LinkedHashMap<>();
     private final List<StepPath> watched;
     private final Set<String> fields = new TreeSet<>();
@@ -32,24 +37,31 @@ public final class PathWatch {
 
     public PathWatch(String topic, Steps.Declared step, Set<StepPath> matchedBefore) {
         this.topic = topic;
-        this.watched = step.expectedPaths().stream()
+        this.readsHeaders = step.expected().areHeaders();
+        this.watched = step.expected().paths().stream()
                 .map(path -> new StepPath(step.name(), path))
                 .filter(path -> !matchedBefore.contains(path))
                 .toList();
         watched.forEach(path -> unmatched.put(path, FieldPath.of(path.path())));
     }
 
-    public void look(CamusWrapper<?> record) {
+    public void look(CamusWrapper<?> record, Message source) {
         if (unmatched.isEmpty()) {
             return;
         }
-        FieldValue root = Fields.of(record);
+        FieldValue root = readsHeaders ? headersOf(source) : Fields.of(record);
         unmatched.values().removeIf(root::has);
         if (records++ < SAMPLED_RECORDS && !unmatched.isEmpty() && fields.size() < MOST_FIELDS) {
             root.paths(MOST_FIELDS).stream()
                     .filter(LIKE_A_NAME.asMatchPredicate())
                     .forEach(fields::add);
         }
+    }
+
+    private static FieldValue headersOf(Message source) {
+        ObjectNode names = JsonNodeFactory.instance.objectNode();
+        source.getHeaders().forEach(header -> names.putNull(header.getKey()));
+        return FieldValue.of(names);
     }
 
     /** Nothing if the converter was given no record. */

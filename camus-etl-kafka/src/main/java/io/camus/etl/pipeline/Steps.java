@@ -34,18 +34,18 @@ public record Steps(List<Declared> converters, List<Declared> checks) {
      * One step, not yet started.
      *
      * @param isMandatory for a check of the batch, whether a failure keeps the topic from being committed
-     * @param expectedPaths the paths in its options that must match a field at least once
      * @param starter gives the step for a topic
      */
     public record Declared(
-            String name,
-            Class<?> type,
-            boolean isMandatory,
-            List<String> expectedPaths,
-            Function<String, Step> starter) {
+            String name, Class<?> type, boolean isMandatory, Expected expected, Function<String, Step> starter) {
         public boolean is(Class<? extends Step> kind) {
             return kind.isAssignableFrom(type);
         }
+    }
+
+    /** The paths, or the names of headers, in a step's options that must match at least once. */
+    public record Expected(List<String> paths, boolean areHeaders) {
+        static final Expected NOTHING = new Expected(List.of(), false);
     }
 
     /** The steps of a topic, given the configuration as it sees it. */
@@ -78,7 +78,7 @@ public record Steps(List<Declared> converters, List<Declared> checks) {
         if (builtIn != null) {
             Step step = builtIn.apply(options);
             boolean isMandatory = isMandatory(step.getClass(), options);
-            List<String> expected = step instanceof NamesFields naming ? expectedPaths(naming, options) : List.of();
+            Expected expected = step instanceof NamesFields naming ? expected(naming, options) : Expected.NOTHING;
             options.refuseUnknown();
             return new Declared(name, step.getClass(), isMandatory, expected, topic -> step);
         } else if (!type.contains(".")) {
@@ -90,21 +90,22 @@ public record Steps(List<Declared> converters, List<Declared> checks) {
             throw CamusException.usage(key + "=" + type + " is not a "
                     + kinds.stream().map(Class::getName).collect(Collectors.joining(" or ")) + ".");
         }
-        return new Declared(name, plugin, isMandatory(plugin, options), List.of(), topic -> {
+        return new Declared(name, plugin, isMandatory(plugin, options), Expected.NOTHING, topic -> {
             Step step = Plugins.create(plugin);
             step.init(options.all(), topic);
             return step;
         });
     }
 
-    private static List<String> expectedPaths(NamesFields step, Options options) {
+    private static Expected expected(NamesFields step, Options options) {
         List<String> optional = options.optionalPaths("optional");
         if (!step.paths().containsAll(optional)) {
             throw options.refusal(
                     "optional says which of the step's paths may be absent, so each of its paths must be among "
                             + String.join(", ", step.paths()));
         }
-        return step.paths().stream().filter(path -> !optional.contains(path)).toList();
+        return new Expected(
+                step.paths().stream().filter(path -> !optional.contains(path)).toList(), step.areHeaders());
     }
 
     private static boolean isMandatory(Class<?> type, Options options) {

@@ -117,10 +117,11 @@ public final class EarlierLoads {
         return Placement.of(topic, clusterId, LoadCatalog.CATALOG.forTopic(conf, topic));
     }
 
+    /** Without a note that can't be read, its job's files count as unexplained. */
     private List<LoadNote> notesIn(Path root) throws IOException {
         List<LoadNote> found = notes.get(root);
         if (found == null) {
-            found = new LoadNotes(storage, root).readAll();
+            found = new LoadNotes(storage, root).readAll(unreadable -> {});
             notes.put(root, found);
         }
         return found;

@@ -1,5 +1,6 @@
 package io.camus.etl.quarantine;
 
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.Layout;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** A bad record is kept whole. So where a topic's converters hide fields, or it has a root of its own, which may be closed to the destination's readers, its quarantine is for the job's user alone. */
+/** A bad record is kept whole. So where a topic's converters may hide fields, or it has a root of its own, which may be closed to the destination's readers, its quarantine is for the job's user alone. */
 public record PrivateQuarantines(Storage storage, Layout layout, Configuration conf) {
     public boolean includes(String topic) {
         return !layout.rootOf(topic).equals(layout.destination())
@@ -21,7 +22,7 @@ public record PrivateQuarantines(Storage storage, Layout layout, Configuration c
     /** Closes a new file, before anything is written to it. Fails if the destination's readers could read it all the same. */
     public void protect(Path file) throws IOException {
         boolean isInDestination = Stream.concat(Stream.of(layout.destination()), layout.roots().values().stream())
-                .anyMatch(root -> (layout.quarantine() + "/").startsWith(root + "/"));
+                .anyMatch(root -> PathTree.isWithin(layout.quarantine(), root));
         if (!storage.makePrivate(file) && isInDestination) {
             throw new IOException(
                     "a bad record would lie in %s with all its fields, and this store can't keep that from the destination's readers. Set %s to a directory outside the destination"

@@ -27,12 +27,17 @@ public record Tolerance(double unknownSchema, double other, boolean allowsGaps) 
     }
 
     public boolean isExceeded(Counts counts) {
-        // No share is so generous that a topic of which nothing can be loaded passes.
-        boolean loadedNothing = counts.quarantined() > 0
-                && (counts.quarantined() == tried(counts) || (counts.written() == 0 && other == 100));
-        return loadedNothing
+        return loadsNothing(counts)
                 || hasTooManyUnknown(counts)
                 || 100.0 * (counts.quarantined() - counts.unknownSchema()) > other * tried(counts);
+    }
+
+    /** No share is so generous that it lets a topic pass of which nothing is loaded. Under a limit, filtered records count as sound. */
+    private boolean loadsNothing(Counts counts) {
+        boolean allowsAnyShare = other == 100;
+        return counts.quarantined() > 0
+                && counts.written() == 0
+                && (allowsAnyShare || counts.quarantined() == tried(counts));
     }
 
     private boolean hasTooManyUnknown(Counts counts) {
@@ -49,10 +54,15 @@ public record Tolerance(double unknownSchema, double other, boolean allowsGaps) 
         }
         long tried = tried(counts);
         boolean tooManyUnknown = hasTooManyUnknown(counts);
-        if (counts.written() == 0 && (counts.quarantined() == tried || other == 100)) {
+        if (counts.quarantined() == tried) {
             return Optional.of(
                     "Topic %s: none of its %s could be loaded, and all went to the quarantine. Is %s the right decoder for it? Mend that, and load them with: replay run"
                             .formatted(topic, Table.count(counts.quarantined(), "record"), JobSettings.DECODER.key()));
+        }
+        if (loadsNothing(counts)) {
+            return Optional.of(
+                    "Topic %s: nothing of it was loaded, and %s went to the quarantine. That holds back its markers until you load or accept them with the replay command."
+                            .formatted(topic, Table.count(counts.quarantined(), "record")));
         }
         return Optional.of(String.format(
                 Locale.ROOT,

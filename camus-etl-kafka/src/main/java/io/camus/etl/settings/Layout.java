@@ -4,6 +4,7 @@ import io.camus.core.CamusException;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.TopicSpelling;
 import io.camus.core.settings.Type;
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Volumes;
 import java.io.IOException;
 import java.util.Collection;
@@ -50,7 +51,7 @@ public record Layout(Path destination, Path quarantine, Path base, Path history,
                         .formatted(key, topic, OutputSettings.SUB_DIR.key()));
             }
             Path root = qualified(Setting.required(key, Type.PATH, ""), conf);
-            if ((root + "/").startsWith(quarantine + "/")) {
+            if (PathTree.isWithin(root, quarantine)) {
                 throw CamusException.usage(
                         "%s=%s lies in the quarantine. Choose another directory.".formatted(key, root));
             }

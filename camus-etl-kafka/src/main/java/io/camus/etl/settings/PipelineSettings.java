@@ -1,14 +1,11 @@
 package io.camus.etl.settings;
 
 import io.camus.core.CamusException;
-import io.camus.core.settings.NearMiss;
 import io.camus.core.settings.Problems;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
-import io.camus.core.settings.TopicSpelling;
 import io.camus.core.settings.Type;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,9 +58,9 @@ public final class PipelineSettings {
         return !CONVERTERS.from(conf).isEmpty() || !CHECKS.from(conf).isEmpty();
     }
 
-    /** Whether a topic's converters keep some fields out of its files, given the configuration as it sees it. */
+    /** Whether a topic's converters may keep some fields out of its files, as a plugin's may, given the configuration as it sees it. */
     public static boolean hidesFields(Configuration conf) {
-        return converterTypes(conf).anyMatch(Set.of("keep", "drop", "hash")::contains);
+        return hasPluginConverter(conf) || converterTypes(conf).anyMatch(Set.of("keep", "drop", "hash")::contains);
     }
 
     public static boolean hasPluginConverter(Configuration conf) {
@@ -75,24 +72,6 @@ public final class PipelineSettings {
                 .map(name -> Setting.optional(CONVERTER_PREFIX + name + ".type", Type.CLASS, "")
                         .from(conf)
                         .orElse(name));
-    }
-
-    /** Refuses a list of steps that is given for no topic, if a topic with no list of its own has nearly that name. */
-    public static void checkTopicNames(Configuration conf, Collection<String> topics, Problems problems) {
-        for (Setting<List<String>> list : List.of(CONVERTERS, CHECKS)) {
-            List<String> named = LoadCatalog.CATALOG.overridingTopics(conf, list);
-            for (String name : named) {
-                if (topics.stream().noneMatch(topic -> TopicSpelling.of(topic).contains(name))) {
-                    topics.stream()
-                            .filter(topic -> NearMiss.ofName(name, topic)
-                                    && Collections.disjoint(TopicSpelling.of(topic), named))
-                            .findFirst()
-                            .ifPresent(topic -> problems.add(
-                                    "%s.%s names no topic that is loaded, so topic %s would be published without those steps. Did you mean %1$s.%3$s? If not, set that key too, to its own steps or to none."
-                                            .formatted(list.key(), name, topic)));
-                }
-            }
-        }
     }
 
     /** Whether a key that has the form of an option is really a topic's list, with no s in its first part. */

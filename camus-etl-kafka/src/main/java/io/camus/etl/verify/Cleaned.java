@@ -1,5 +1,6 @@
 package io.camus.etl.verify;
 
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
 import io.camus.core.swept.Receipt;
@@ -43,16 +44,25 @@ final class Cleaned {
         return Optional.empty();
     }
 
-    /** Whether the directory that a file was swept into still lists it, and still has its own files. */
-    synchronized boolean isStillSwept(Receipt.Deleted file) throws IOException {
-        String source = file.path().substring(file.path().indexOf('/') + 1);
-        if (!swept.getOrDefault(file.sweptInto(), Map.of()).containsKey(source)) {
+    /** Whether the directory that a file was swept into lists it with the checksum that it was committed with, and still has its own files. */
+    synchronized boolean isStillSwept(Receipt.Deleted file, String checksum) throws IOException {
+        if (!lists(file, checksum)) {
             swept.put(
                     file.sweptInto(),
                     Absorbed.readIfWhole(storage, new Path(file.sweptInto()))
                             .map(Absorbed::sourcesByPath)
                             .orElse(Map.of()));
         }
-        return swept.getOrDefault(file.sweptInto(), Map.of()).containsKey(source);
+        return lists(file, checksum);
+    }
+
+    private boolean lists(Receipt.Deleted file, String checksum) {
+        return swept
+                .getOrDefault(file.sweptInto(), Map.of())
+                .getOrDefault(file.path().substring(file.path().indexOf('/') + 1), List.of())
+                .stream()
+                .anyMatch(source -> source.checksum().equals(checksum)
+                        || source.checksum().equals(Checksums.NONE)
+                        || checksum.equals(Checksums.NONE));
     }
 }

@@ -95,9 +95,12 @@ public final class FileCheck {
         } else if (receipt.get().sweptInto().isEmpty()) {
             return new Finding(State.EXPIRED, "");
         }
-        return cleaned.isStillSwept(receipt.get())
+        return cleaned.isStillSwept(receipt.get(), file.checksum())
                 ? new Finding(State.SWEPT, "")
-                : wrong(file, "was swept into " + receipt.get().sweptInto() + ", which is no longer whole");
+                : wrong(
+                        file,
+                        "was swept into " + receipt.get().sweptInto()
+                                + ", which is no longer whole, or got other content under that name");
     }
 
     private static Finding wrong(StagedFile file, String fault) {

@@ -1,13 +1,10 @@
 package io.camus.etl.verify;
 
-import io.camus.core.Causes;
-import io.camus.core.cli.Table;
 import io.camus.core.ledger.StoredJson;
-import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
+import io.camus.core.swept.SweptFiles;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
@@ -32,34 +29,15 @@ public final class SweptCheck {
         } catch (StoredJson.UnreadableException e) {
             return new Result(0, List.of(e.getMessage() + "."));
         }
-        List<String> problems = new ArrayList<>();
-        for (Absorbed.Output output : outputs) {
-            Path file = new Path(directory, output.name());
-            fault(storage, file, output, counter)
-                    .ifPresent(fault -> problems.add(
-                            "The swept file %s %s. Restore it or, if all its sources are still there, delete the directory and sweep again."
-                                    .formatted(file, fault)));
-        }
+        SweptFiles.Counter records =
+                file -> counter.count(storage, file, file.getName().replaceFirst("^[^.]*", "")).stream()
+                        .mapToLong(RecordCounter.Count::found)
+                        .findFirst();
+        List<String> problems = outputs.stream()
+                .flatMap(output -> SweptFiles.findDamage(storage, directory, output, records).stream())
+                .map(damage -> "The swept file " + damage + ".")
+                .toList();
         // A sweep that has replaced the directory meanwhile has read its new files back itself.
         return storage.find(listFile).equals(before) ? new Result(outputs.size(), problems) : new Result(0, List.of());
-    }
-
-    private static Optional<String> fault(Storage storage, Path file, Absorbed.Output output, RecordCounter counter) {
-        try {
-            Optional<Storage.Entry> found = storage.find(file);
-            if (found.isEmpty() || found.get().size() != output.size()) {
-                return Optional.of(
-                        found.isEmpty() ? "is missing" : "has " + found.get().size() + " bytes, not " + output.size());
-            } else if (!output.checksum().equals(Checksums.NONE)) {
-                return output.checksum().equals(Checksums.of(storage, file))
-                        ? Optional.empty()
-                        : Optional.of("has another checksum than when it was written");
-            }
-            return counter.count(storage, file, output.name().replaceFirst("^[^.]*", ""))
-                    .filter(count -> output.records() >= 0 && count.found() != output.records())
-                    .map(count -> "holds " + Table.count(count.found(), "record") + ", not " + output.records());
-        } catch (IOException | RuntimeException e) {
-            return Optional.of("can't be read (" + Causes.describe(e) + ")");
-        }
     }
 }

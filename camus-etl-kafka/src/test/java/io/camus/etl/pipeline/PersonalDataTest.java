@@ -120,7 +120,9 @@ class PersonalDataTest {
                 "camus.converters.%spage-views",
                 "camus.converters.%sPage.View",
                 "camus.converter.%spage.views",
-                "camus.convertors.%spage.views"
+                "camus.convertors.%spage.views",
+                "camus.converters.%spage.views-value",
+                "camus.converters.topic.%spage.views"
             })
     void aNearMissOfATopicsConverterKeyIsRefused(String key) throws IOException {
         job.set("camus.converters", "none").set(key.formatted(job.name("")), "drop");
@@ -135,6 +137,7 @@ class PersonalDataTest {
             strings = {
                 "kafka.whitelist.topic",
                 "kafka.whitelist",
+                "camus.whitelist.topics",
                 "kafka.topics.whitelist",
                 "kafka.white.list.topics",
                 "KAFKA_WHITELIST_TOPICS"
@@ -167,5 +170,34 @@ class PersonalDataTest {
 
     private static String modeOf(Path path) throws IOException {
         return PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
+    }
+
+    @Test
+    void aKeyForAnotherTopicThatExistsIsNoSlipButAPatternOrTwoSpellingsAre() {
+        job.set("kafka.whitelist.topics", topic).set("camus.converters." + job.topic("page.views2", 1), "none");
+
+        assertThat(job.run("plan").expect(0).err()).doesNotContain("warning");
+        assertThat(job.run("plan", "-Dcamus.converters.page=drop").expect(0).err())
+                .contains("names no topic that is loaded");
+        assertThat(job.run("plan", "-Dcamus.converters.page.*=drop").expect(2).err())
+                .contains("no pattern or list");
+        assertThat(job.run("plan", "-Dcamus.converters.a.b=drop", "-Dcamus.converters.a_b=none")
+                        .expect(2)
+                        .err())
+                .contains("Keep one");
+    }
+
+    @Test
+    void aHeaderThatNoRecordHasHoldsItsFilterAndNoAddressIsQuoted() {
+        send(topic, "{'emial@example.org':1}");
+
+        assertThat(job.run("run", "-Dcamus.converter.drop.fields=emial@example.com")
+                        .expect(1)
+                        .err())
+                .doesNotContain("example.org");
+        job.set("camus.converters", "filter")
+                .set("camus.converter.filter.header", "privat")
+                .set("camus.converter.filter.drop", "true");
+        assertThat(job.run("run").expect(1).err()).contains("'privat' of the converter filter has never matched");
     }
 }

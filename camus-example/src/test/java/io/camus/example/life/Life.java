@@ -330,11 +330,8 @@ final class Life {
                             DateTimeFormatter.ofPattern("uuuu/MM/dd", Locale.ROOT)
                                             .withZone(ZoneOffset.UTC)
                                             .format(day) + " was not swept")) {
-                assertThat(dedup == Model.Dedup.KEY
-                                && groups.size() * 2
-                                        < groups.stream().mapToInt(List::size).sum())
-                        .as("over half would be dropped")
-                        .isTrue();
+                assertThat(dedup).as("the rule of a sweep that is refused").isEqualTo(Model.Dedup.KEY);
+                assertThat(2L * groups.size()).as("twice the survivors").isLessThan(model.loadedInto(day));
                 refused.add(day);
             } else {
                 List<LakeReader.Row> rows = found.getOrDefault(day, List.of());

@@ -189,4 +189,10 @@ final class Model {
                 .map(sent -> ByteBuffer.wrap(sent.event().payload()))
                 .toList();
     }
+
+    long loadedInto(Instant day) {
+        return Stream.concat(fresh.stream(), absorbed.stream())
+                .filter(sent -> sent.event().day().equals(day))
+                .count();
+    }
 }

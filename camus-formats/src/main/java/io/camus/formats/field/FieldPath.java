@@ -85,10 +85,13 @@ public final class FieldPath {
         return children.get(name);
     }
 
-    /** The step for a field of an Avro record. One that was made from JSON also goes by its name there. */
+    /** The step for a field of an Avro record. It also goes by its name in JSON, and by an alias that no other field has taken. */
     public @Nullable FieldPath child(Schema record, Schema.Field field) {
         String jsonName = field.getProp(SchemaMarks.JSON_NAME);
         FieldPath step = both(child(field.name()), jsonName == null ? null : child(jsonName));
+        for (String alias : field.aliases()) {
+            step = record.getField(alias) == null ? both(step, child(alias)) : step;
+        }
         if (!SchemaMarks.isUnnamed(record, field)) {
             return step;
         }

@@ -93,12 +93,16 @@ public final class FieldValue {
         return field;
     }
 
-    /** The digits below a microsecond that are kept beside a timestamp; null if there are none. */
-    public @Nullable Integer nanos() {
-        if (field != null && value instanceof Long && parent != null && parent.value instanceof IndexedRecord record) {
+    /** The digits below a microsecond that are kept beside a timestamp, or beside a list or map of them; null if there are none. */
+    public @Nullable Object nanos() {
+        if (field != null
+                && !(value instanceof CharSequence)
+                && parent != null
+                && parent.value instanceof IndexedRecord record) {
             for (Schema.Field other : record.getSchema().getFields()) {
                 if (field.name().equals(other.getProp(SchemaMarks.NANOS_OF))) {
-                    return record.get(other.pos()) instanceof Integer nanos && nanos != 0 ? nanos : null;
+                    Object nanos = record.get(other.pos());
+                    return Integer.valueOf(0).equals(nanos) ? null : nanos;
                 }
             }
         }
@@ -223,7 +227,8 @@ public final class FieldValue {
         }
         FieldValue unnamed = null;
         for (Schema.Field member : record.getFields()) {
-            if (name.equals(member.getProp(SchemaMarks.JSON_NAME))) {
+            if (name.equals(member.getProp(SchemaMarks.JSON_NAME))
+                    || member.aliases().contains(name)) {
                 return member(member);
             } else if (SchemaMarks.isUnnamed(record, member)) {
                 unnamed = member(member);

@@ -37,9 +37,7 @@ public final class FieldDefaults {
                 valueOf(json, branch).ifPresent(values::add);
             }
         }
-        AvroSchemas.branches(field.schema()).stream()
-                .filter(branch -> branch.getType() == Schema.Type.ENUM && branch.getEnumDefault() != null)
-                .forEach(branch -> values.add(new GenericData.EnumSymbol(branch, branch.getEnumDefault())));
+
         return values;
     }
 
@@ -75,39 +73,88 @@ public final class FieldDefaults {
         note(field, versions.stream().flatMap(version -> all(version).stream()).toList());
     }
 
-    /** Notes on a new field of text what its unset values have become. */
-    public static void noteTexts(Schema.Field field, List<String> texts) {
-        if (!field.propsContainsKey(FORMER)) {
-            note(field, texts.stream().<JsonNode>map(TextNode::valueOf).toList());
+    /** Notes on a new field more values that it holds when unset, each of Avro's generic model or a tree of JSON. */
+    public static void add(Schema.Field field, List<Object> values) {
+        note(
+                field,
+                values.stream()
+                        .map(value -> value instanceof JsonNode json
+                                ? json
+                                : parse(GenericData.get().toString(value), field))
+                        .toList());
+    }
+
+    /** The schema that records are converted to or, if it would forget defaults of their own schema, a copy that has them. */
+    public static Schema carry(Schema from, Schema to) {
+        Schema copy = AvroSchemas.parse(to.toString());
+        Map<String, Schema> before = AvroSchemas.namedTypes(from);
+        for (Schema record : AvroSchemas.namedTypes(copy).values()) {
+            List<Schema> versions = Stream.concat(Stream.of(record.getFullName()), record.getAliases().stream())
+                    .map(before::get)
+                    .filter(version -> version != null && version.getType() == Schema.Type.RECORD)
+                    .toList();
+            if (record.getType() == Schema.Type.RECORD && !versions.isEmpty()) {
+                versions.get(0)
+                        .getFields()
+                        .forEach(field -> AvroSchemas.field(record, field.name())
+                                .filter(kept -> kept.getProp(FORMER) == null)
+                                .ifPresent(kept -> inherit(kept, List.of(field))));
+            }
         }
+        return copy.equals(to) ? to : copy;
     }
 
     private static void note(Schema.Field field, List<JsonNode> defaults) {
         List<JsonNode> former = defaults.stream()
                 .distinct()
-                .filter(json -> !json.equals(Accessor.defaultValue(field)))
+                .filter(json -> !json.isNull() && !all(field).contains(json))
                 .toList();
         if (!former.isEmpty()) {
             field.addProp(FORMER, JSON.createArrayNode().addAll(former).toString());
         }
     }
 
+    /** A copy of a field, on which other unset values can be noted. */
+    public static Schema.Field withoutFormer(Schema.Field field) {
+        Schema.Field copy = Accessor.createField(
+                field.name(), field.schema(), field.doc(), Accessor.defaultValue(field), false, field.order());
+        otherProperties(field).forEach(copy::addProp);
+        field.aliases().forEach(copy::addAlias);
+        return copy;
+    }
+
     /** A field's other properties, which a new version of it can take over as they are. */
-    public static Map<String, Object> otherProperties(Schema.Field field) {
+    static Map<String, Object> otherProperties(Schema.Field field) {
         Map<String, Object> properties = new LinkedHashMap<>(field.getObjectProps());
         properties.remove(FORMER);
         return properties;
     }
 
+    /** Kafka Connect keeps the default of an optional field in its type, since Avro's must be null. */
     private static List<JsonNode> all(Schema.Field field) {
-        JsonNode former;
-        try {
-            former = JSON.readTree(Objects.requireNonNullElse(field.getProp(FORMER), "[]"));
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException(FORMER + " of field " + field.name() + " is not JSON", e);
-        }
-        return Stream.concat(Stream.ofNullable(Accessor.defaultValue(field)), former.valueStream())
+        Stream<JsonNode> connects = AvroSchemas.branches(field.schema()).stream()
+                .map(branch -> branch.getObjectProp("connect.default"))
+                .filter(value -> value instanceof String || value instanceof Number || value instanceof Boolean)
+                .map(value -> parse(GenericData.get().toString(value), field));
+        Stream<JsonNode> symbols = AvroSchemas.branches(field.schema()).stream()
+                .filter(branch -> branch.getType() == Schema.Type.ENUM && branch.getEnumDefault() != null)
+                .map(branch -> TextNode.valueOf(branch.getEnumDefault()));
+        return Stream.of(
+                        Stream.ofNullable(Accessor.defaultValue(field)),
+                        connects,
+                        symbols,
+                        parse(Objects.requireNonNullElse(field.getProp(FORMER), "[]"), field)
+                                .valueStream())
+                .flatMap(defaults -> defaults)
                 .filter(json -> !json.isNull())
                 .toList();
+    }
+
+    private static JsonNode parse(String json, Schema.Field field) {
+        try {
+            return JSON.readTree(json);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("a default of field " + field.name() + " is not JSON", e);
+        }
     }
 }

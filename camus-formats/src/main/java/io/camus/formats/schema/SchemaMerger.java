@@ -128,7 +128,7 @@ public final class SchemaMerger {
                                 Stream.concat(first.getEnumSymbols().stream(), second.getEnumSymbols().stream())
                                         .distinct()
                                         .toList(),
-                                first.getEnumDefault());
+                                first.getEnumDefault() == null ? second.getEnumDefault() : first.getEnumDefault());
                     case FIXED -> Schema.createFixed(name, first.getDoc(), null, first.getFixedSize());
                     default -> Schema.createRecord(name, first.getDoc(), null, false);
                 },

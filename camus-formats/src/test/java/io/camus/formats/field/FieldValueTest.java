@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FieldValueTest {
     private static final Schema SCHEMA = new Schema.Parser().parse("""
             {"type":"record","name":"R","fields":[
-              {"name":"_at","type":"int","camus.json.name":"@at"},
+              {"name":"_at","type":"int","camus.json.name":"@at","aliases":["was","user"]},
               {"name":"user","type":["null",{"type":"record","name":"U","fields":[{"name":"email","type":"string"}]}]},
               {"name":"past","type":{"type":"array","items":"U"}},
               {"name":"_others","type":{"type":"map","values":{"type":"string","camus.json.text":"true"}},"camus.json.others":"true"}]}""");
@@ -72,5 +72,15 @@ class FieldValueTest {
         assertThat(Stream.of("$email", "@timestamp", "labels.app.io/name", "first\\ name")
                         .map(FieldPath::typed))
                 .containsExactly("$email", "@timestamp", "labels.app.io/name", "first name");
+    }
+
+    @Test
+    void aRenamedFieldGoesByItsOldNameUntilAnotherTakesIt() throws IOException {
+        Schema.Field renamed = SCHEMA.getField("_at");
+
+        assertThat(records().findFirst().orElseThrow().find(FieldPath.of("was")).value())
+                .isEqualTo(1);
+        assertThat(FieldPath.of("was").child(SCHEMA, renamed).isEnd()).isTrue();
+        assertThat(FieldPath.of("user").child(SCHEMA, renamed)).isNull();
     }
 }

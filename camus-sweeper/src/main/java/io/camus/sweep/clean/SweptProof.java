@@ -1,11 +1,10 @@
 package io.camus.sweep.clean;
 
-import io.camus.core.Causes;
 import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
-import io.camus.sweep.plan.FolderState;
+import io.camus.core.swept.SweptFiles;
 import io.camus.sweep.plan.SourceFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -24,23 +23,18 @@ public final class SweptProof {
         TRUST
     }
 
-    /** Reads a swept file that has no checksum to its end, and gives the number of its records. */
-    public interface Counter {
-        long count(Path file) throws IOException;
-    }
-
     private record Listing(Absorbed list, Map<String, List<Absorbed.Source>> sources) {}
 
     private final Storage storage;
     private final Path swept;
     private final Adopted adopted;
-    private final Counter counter;
+    private final SweptFiles.Counter counter;
     private final Map<Path, Optional<Listing>> listings = new HashMap<>();
     private final Map<Path, Boolean> sound = new HashMap<>();
     private final List<String> damage = new ArrayList<>();
 
     /** Proof from the directories under {@code swept}. */
-    public SweptProof(Storage storage, Path swept, Adopted adopted, Counter counter) {
+    public SweptProof(Storage storage, Path swept, Adopted adopted, SweptFiles.Counter counter) {
         this.storage = storage;
         this.swept = swept;
         this.adopted = adopted;
@@ -101,7 +95,7 @@ public final class SweptProof {
         Boolean known = sound.get(directory);
         if (known == null) {
             Optional<String> fault = new Parallel(8)
-                    .map(list.outputs(), output -> faultOf(new Path(directory, output.name()), output)).stream()
+                    .map(list.outputs(), output -> SweptFiles.findDamage(storage, directory, output, counter)).stream()
                             .flatMap(Optional::stream)
                             .findFirst();
             // A sweep may have replaced the directory meanwhile, which is no damage. The next clean looks again.
@@ -112,23 +106,5 @@ public final class SweptProof {
             sound.put(directory, known);
         }
         return known;
-    }
-
-    private Optional<String> faultOf(Path file, Absorbed.Output output) {
-        try {
-            if (storage.find(file)
-                    .filter(found -> found.size() == output.size())
-                    .isEmpty()) {
-                return Optional.of(FolderState.damage(file, "is missing or has another size than when it was swept"));
-            }
-            boolean isAsWritten = output.checksum().equals(Checksums.NONE)
-                    ? counter.count(file) == output.records() || output.records() < 0
-                    : output.checksum().equals(Checksums.of(storage, file));
-            return isAsWritten
-                    ? Optional.empty()
-                    : Optional.of(FolderState.damage(file, "no longer holds what it was written with"));
-        } catch (IOException | RuntimeException e) {
-            return Optional.of(FolderState.damage(file, "can't be read (" + Causes.describe(e) + ")"));
-        }
     }
 }

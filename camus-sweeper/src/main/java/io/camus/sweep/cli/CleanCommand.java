@@ -16,10 +16,10 @@ import io.camus.sweep.settings.SweepSettings;
 import io.camus.sweep.swap.Swaps;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -96,7 +96,8 @@ final class CleanCommand implements Command<Request> {
                             storage,
                             swept,
                             request.arguments().has("yes") ? SweptProof.Adopted.TRUST : SweptProof.Adopted.KEEP,
-                            file -> count(file, conf)));
+                            file -> OptionalLong.of(
+                                    Shape.stored(file, conf).open(conf).scan(file, item -> {}))));
             TopicClean clean = new TopicClean(storage, topic, proof);
             List<TopicClean.Day> expired =
                     dryRun || !allowed ? clean.expired(before) : clean(request, topic, clean, before);
@@ -148,15 +149,6 @@ final class CleanCommand implements Command<Request> {
                 request.run(),
                 request.clock().instant());
         return expired;
-    }
-
-    private static long count(Path swept, Configuration conf) throws IOException {
-        try {
-            return Shape.stored(swept, conf).open(conf).read(swept, item -> {});
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("Interrupted while reading " + swept);
-        }
     }
 
     private static Row row(Topic topic, TopicClean.Day day) {

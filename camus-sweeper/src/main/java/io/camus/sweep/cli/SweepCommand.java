@@ -16,7 +16,7 @@ import io.camus.core.storage.Storage;
 import io.camus.core.swept.SweptDirectories;
 import io.camus.sweep.job.MergeJob;
 import io.camus.sweep.plan.FolderState;
-import io.camus.sweep.plan.LoadProgress;
+import io.camus.sweep.plan.LoadProgressReader;
 import io.camus.sweep.plan.Topic;
 import io.camus.sweep.plan.Window;
 import io.camus.sweep.settings.SweepSettings;
@@ -84,7 +84,7 @@ final class SweepCommand implements Command<Request> {
 
         // Jobs run side by side, so no one bar could show their progress.
         Console console = request.console().withoutProgress();
-        LoadProgress.Reader loads = new LoadProgress.Reader(new SchemeStorage(request.conf()));
+        LoadProgressReader loads = new LoadProgressReader(new SchemeStorage(request.conf()), console::warning);
         topics.forEach(threads, (topic, conf) -> {
             Storage storage = new SchemeStorage(conf);
             Swaps swaps = new Swaps(storage, topic.swept().orElseThrow());
@@ -156,7 +156,7 @@ final class SweepCommand implements Command<Request> {
             }
             if (!row.complete()) {
                 console.note(
-                        "%s: no %s yet, since the load does not call the whole period complete. A later sweep adds it."
+                        "%s: no %s yet, since the load does not call the whole period complete. If it comes to, a later sweep adds the marker."
                                 .formatted(folder, FolderState.MARKER));
             }
         }

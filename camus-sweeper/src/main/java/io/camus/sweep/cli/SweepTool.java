@@ -50,6 +50,12 @@ public final class SweepTool extends CommandTool<Request> {
                                 + SweepSettings.SOURCE.key() + "."));
         Problems problems = new Problems();
         SweepSettings.CATALOG.refuseSlips(keys, problems);
+        keys.stream()
+                .filter(key -> key.startsWith("camus.sweeper.clean.retention")
+                        && !(key + ".").startsWith(SweepSettings.RETENTION_DAYS.key() + "."))
+                .forEach(key -> problems.add(
+                        "%s is not a Camus setting, so another retention would apply. Did you mean %s, or camus.sweeper.clean.retention.days.topic.<topic>?"
+                                .formatted(key, SweepSettings.RETENTION_DAYS.key())));
         SweepSettings.CATALOG.validate(conf, problems);
         boolean sameRoot = problems.check(() -> Topic.sourceRoot(conf).equals(Topic.destinationRoot(conf)))
                 .orElse(false);

@@ -34,6 +34,7 @@ public final class Fingerprints {
     private final List<FieldPath> keyPaths;
     private final UnsetValues unset = new UnsetValues();
     private final IdentityHashMap<Schema, String> meanings = new IdentityHashMap<>();
+    private final IdentityHashMap<Schema.Field, String> fieldMeanings = new IdentityHashMap<>();
     private final MessageDigest digest;
     private final ByteBuffer number = ByteBuffer.allocate(1 + Long.BYTES);
 
@@ -67,6 +68,9 @@ public final class Fingerprints {
             add(part.value());
             add(part.nanos());
             addMeaning(part.type());
+            if (part.field() != null) {
+                addMeaning(fieldMeanings.computeIfAbsent(part.field(), TypeMeaning::of));
+            }
         }
         return digest.digest();
     }
@@ -80,7 +84,10 @@ public final class Fingerprints {
 
     /** The decimals 100 and 1.00 have the same bytes, as a time in milliseconds may have with one in microseconds. */
     private void addMeaning(@Nullable Schema type) {
-        String meaning = type == null ? "" : meanings.computeIfAbsent(type, Fingerprints::meaningOf);
+        addMeaning(type == null ? "" : meanings.computeIfAbsent(type, Fingerprints::meaningOf));
+    }
+
+    private void addMeaning(String meaning) {
         if (!meaning.isEmpty()) {
             add(meaning);
         }

@@ -14,7 +14,6 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.avro.Schema;
@@ -70,7 +69,8 @@ public final class Ranker {
             return number(decimal);
         } else if (counted != null && value instanceof Number count) {
             long millis = counted.toMillis(count.longValue(), times.zone());
-            BigDecimal nanos = BigDecimal.valueOf(Objects.requireNonNullElse(found.nanos(), 0), NANOS_IN_MILLIS);
+            BigDecimal nanos =
+                    BigDecimal.valueOf(found.nanos() instanceof Integer digits ? digits : 0, NANOS_IN_MILLIS);
             return millis == TimeParser.UNREADABLE
                     ? number(BigDecimal.valueOf(count.longValue()))
                     : time(millis, counted.fraction(count.longValue()).add(nanos));

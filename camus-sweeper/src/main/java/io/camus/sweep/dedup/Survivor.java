@@ -15,32 +15,44 @@ public record Survivor(Candidate record, long dropped, long droppedDigest, long 
     /** Chooses, holding three records at a time however many there are. Their order plays no part. */
     public static Survivor among(Iterable<Candidate> candidates, Ranker ranker) {
         // Numbers rank as numbers among themselves, and only the highest of them is read as a time.
-        Candidate latestTime = null;
-        Candidate best = null;
+        Leader times = new Leader();
+        Leader others = new Leader();
         long count = 0;
         long digest = 0;
-        long alike = 0;
         for (Candidate next : candidates) {
             count++;
             digest += next.digest();
-            if (next.rank().kind() == Rank.Kind.TIME) {
-                latestTime = better(latestTime, next);
-            } else {
-                boolean isAlike = best != null && best.digest() == next.digest();
-                best = better(best, next);
-                alike = isAlike ? alike + 1 : best.digest() == next.digest() ? 1 : alike;
-            }
+            (next.rank().kind() == Rank.Kind.TIME ? times : others).offer(next);
         }
-        if (latestTime != null) {
-            best = best != null && best.rank().kind() == Rank.Kind.NUMBER
-                    ? better(latestTime, best.withRank(ranker.asTime(best.rank())))
-                    : latestTime;
-        }
-        boolean isRanked = requireNonNull(best).rank().kind() != Rank.Kind.NONE;
-        return new Survivor(best, count - 1, digest - best.digest(), isRanked ? 0 : count - alike);
+        Leader winner = times.best == null || (others.best != null && isLater(others.best, times.best, ranker))
+                ? others
+                : times;
+        Candidate best = requireNonNull(winner.best);
+        return new Survivor(best, count - 1, digest - best.digest(), winner.tied - winner.alike);
     }
 
-    private static Candidate better(@Nullable Candidate kept, Candidate next) {
-        return kept == null || next.outranks(kept) ? next.withRank(next.rank()) : kept;
+    private static boolean isLater(Candidate other, Candidate time, Ranker ranker) {
+        return other.rank().kind() == Rank.Kind.NUMBER
+                && other.withRank(ranker.asTime(other.rank())).outranks(time);
+    }
+
+    /** The best record so far, with the number of those that have its rank, and of those that also have its content. */
+    private static final class Leader {
+        @Nullable
+        Candidate best;
+
+        long tied;
+        long alike;
+
+        void offer(Candidate next) {
+            int order = best == null ? 1 : next.rank().compareTo(best.rank());
+            boolean isAlike = best != null && best.digest() == next.digest();
+            tied = order > 0 ? 1 : order == 0 ? tied + 1 : tied;
+            alike += isAlike ? 1 : 0;
+            if (best == null || next.outranks(best)) {
+                best = next.withRank(next.rank());
+                alike = isAlike ? alike : 1;
+            }
+        }
     }
 }

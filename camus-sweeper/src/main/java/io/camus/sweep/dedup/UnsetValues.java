@@ -8,9 +8,11 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.util.Utf8;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  * the field. Not thread-safe.
  */
 final class UnsetValues {
+    /** What a plain SHA-256 makes of an unset text or number. The hash converter of version 1.0 gave these, and so do producers. */
+    private static final Set<String> HASHED = Set.of(DigestUtils.sha256Hex(""), DigestUtils.sha256Hex("0"));
+
+    private static final int HASHED_LENGTH = 64;
+
     private final IdentityHashMap<Schema.Field, List<Object>> defaults = new IdentityHashMap<>();
 
     /** Whether a value is unset, or lies in one that is a default. */
@@ -36,11 +43,12 @@ final class UnsetValues {
 
     private boolean isEmpty(@Nullable Object value) {
         if (value instanceof CharSequence text) {
-            return text instanceof Utf8 bytes ? bytes.getByteLength() == 0 : text.isEmpty();
+            int length = text instanceof Utf8 bytes ? bytes.getByteLength() : text.length();
+            return length == 0 || (length == HASHED_LENGTH && HASHED.contains(text.toString()));
         } else if (value instanceof JsonNode json) {
             return json.isContainerNode()
                     ? json.valueStream().allMatch(this::isEmpty)
-                    : json.isNull() || "".equals(json.textValue());
+                    : json.isNull() || (json.isTextual() && isEmpty(json.textValue()));
         } else if (value instanceof GenericRecord record) {
             return record.getSchema().getFields().stream()
                     .allMatch(field -> isDefault(field, record.get(field.pos())) || isEmpty(record.get(field.pos())));

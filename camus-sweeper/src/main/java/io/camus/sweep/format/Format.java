@@ -3,6 +3,7 @@ package io.camus.sweep.format;
 import io.camus.formats.schema.ValueDigest;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,18 @@ public interface Format {
 
     /** Reads a file to its end, and gives the number of its records. Throws if it is damaged or cut short. */
     long read(Path file, Visitor visitor) throws IOException, InterruptedException;
+
+    /** The same outside a task, where a failure names the file. */
+    default long scan(Path file, Visitor visitor) throws IOException {
+        try {
+            return read(file, visitor);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while reading " + file);
+        } catch (IOException | RuntimeException e) {
+            throw new IOException(file + " can't be read", e);
+        }
+    }
 
     Sink create(Path file) throws IOException;
 }

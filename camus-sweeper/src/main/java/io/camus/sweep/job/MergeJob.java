@@ -8,19 +8,24 @@ import io.camus.core.mapreduce.TaskInputFormat;
 import io.camus.core.security.Secrets;
 import io.camus.core.storage.Parallel;
 import io.camus.core.storage.SchemeStorage;
+import io.camus.core.swept.Absorbed;
 import io.camus.sweep.dedup.Candidate;
 import io.camus.sweep.dedup.Rule;
+import io.camus.sweep.format.Format;
 import io.camus.sweep.format.Grouping;
 import io.camus.sweep.format.Shape;
 import io.camus.sweep.settings.SweepSettings;
 import io.camus.sweep.swap.Merger;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -49,7 +54,7 @@ public final class MergeJob implements Merger {
     }
 
     @Override
-    public Merged merge(List<Input> inputs, Path directory) throws IOException {
+    public Merged merge(List<Input> inputs, Absorbed.Dropped earlier, Path directory) throws IOException {
         Optional<Rule> rule = Rule.of(conf);
         List<Long> sizes = inputs.stream().map(Input::size).toList();
         Grouping grouping = Grouping.of(
@@ -78,14 +83,40 @@ public final class MergeJob implements Merger {
                         .toList(),
                 diagnostics);
         if (rule.isPresent()) {
-            judge(rule.get(), merged);
+            judge(rule.get(), merged, earlier);
         }
         return merged;
     }
 
-    private void judge(Rule rule, Merged merged) throws IOException {
+    /** Reads them in this process, since it is seldom asked. */
+    @Override
+    public boolean sharesRecords(Input file, List<Input> others) throws IOException {
+        List<Input> all = Stream.concat(others.stream(), Stream.of(file)).toList();
+        Grouping grouping = Grouping.of(
+                new Parallel(8).map(all, this::shapeOf),
+                all.stream().map(Input::size).toList(),
+                Set.of(),
+                conf);
+        int group = grouping.groups().get(others.size());
+        Format format = grouping.shapes().get(group).open(conf);
+        LongStream.Builder own = LongStream.builder();
+        format.scan(new Path(file.path()), item -> own.add(item.digest()));
+        long[] digests = own.build().sorted().toArray();
+        AtomicBoolean shares = new AtomicBoolean();
+        for (int i = 0; i < others.size() && !shares.get(); i++) {
+            if (grouping.groups().get(i) == group) {
+                format.scan(
+                        new Path(others.get(i).path()),
+                        item -> shares.compareAndSet(false, Arrays.binarySearch(digests, item.digest()) >= 0));
+            }
+        }
+        return shares.get();
+    }
+
+    private void judge(Rule rule, Merged merged, Absorbed.Dropped earlier) throws IOException {
         long read = merged.read().records();
-        long unlike = merged.dedup().unlike();
+        long held = read + earlier.records();
+        long unlike = merged.dedup().unlike() + earlier.unlike();
         double allowed = SweepSettings.MAX_UNLIKE.from(conf);
         if (rule.latestBy().isPresent()
                 && read > merged.splitLines()
@@ -94,12 +125,12 @@ public final class MergeJob implements Merger {
                     "none of its %s has the field %s, so no duplicate can be told to be the latest. Correct %s"
                             .formatted(
                                     Table.count(read, "record"), rule.latestBy().get(), SweepSettings.LATEST_BY.key()));
-        } else if (!rule.wholeRecord() && 100.0 * unlike > allowed * read) {
+        } else if (!rule.wholeRecord() && merged.dedup().unlike() > 0 && 100.0 * unlike > allowed * held) {
             throw new DoubtfulKeyException(String.format(
                     Locale.ROOT,
-                    "%,d of its %s would be dropped for a record that has the same %s but other content. If that is no key, correct %s. If they are versions of one record, set %s. To drop them anyway, raise %s from %s",
+                    "%,d of its %s would be dropped for a record that has the same %s but other content. If that is no key, correct %s. If they are versions of one record, name a field that tells the latest in %s. To drop them anyway, raise %s from %s",
                     unlike,
-                    Table.count(read, "record"),
+                    Table.count(held, "record"),
                     String.join(" and ", rule.fields()),
                     SweepSettings.KEY_FIELDS.key(),
                     SweepSettings.LATEST_BY.key(),

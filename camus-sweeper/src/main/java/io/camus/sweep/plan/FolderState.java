@@ -2,6 +2,7 @@ package io.camus.sweep.plan;
 
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
+import io.camus.core.swept.SweptFiles;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -68,7 +69,7 @@ public record FolderState(
                 absorbed.get().outputs().stream().map(Absorbed.Output::name).collect(Collectors.toSet());
         return absorbed.get()
                 .missingOutput(entries)
-                .map(name -> damage(new Path(target, name), "is missing or has another size than when it was swept"))
+                .map(name -> SweptFiles.missing(new Path(target, name)))
                 .or(
                         () -> visible().stream()
                                 .filter(entry -> !outputs.contains(entry.name()))
@@ -76,11 +77,5 @@ public record FolderState(
                                 .map(
                                         entry -> entry.path()
                                                 + " was not put there by a sweep. Move it away, or into the source folder to have it merged"));
-    }
-
-    /** What to say of a swept file that has a fault. */
-    public static String damage(Path file, String fault) {
-        return file + " " + fault
-                + ". Restore it or, if all sources are still there, delete the directory and sweep again";
     }
 }

@@ -10,19 +10,19 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /**
  * The source files of a folder that its swept directory has not absorbed. A file is known by its path and its content.
  *
- * @param replaced those of them that took the place of an absorbed file, which no cleaner had deleted
- * @param conflict why sweeping them could double records, and what to do about it
+ * @param replaced those of them that took the place of an absorbed file, and may be that file, edited or restored
  */
-public record FreshSources(List<SourceFile> files, List<SourceFile> replaced, Optional<String> conflict) {
+public record FreshSources(List<SourceFile> files, List<SourceFile> replaced) {
     /** Which of the files that are listed with their path and size are read, to compare their checksum. */
     public enum Scrutiny {
-        /** Those that were touched since they were swept. */
+        /** Those whose modification time has changed. */
+        RETIMED,
+        /** Also those that were touched in any other way since they were swept. */
         TOUCHED,
         ALL
     }
@@ -34,7 +34,11 @@ public record FreshSources(List<SourceFile> files, List<SourceFile> replaced, Op
         long sweptAt = state.entry(Absorbed.NAME).map(Storage.Entry::modified).orElse(0L);
         List<SourceFile> fresh = new ArrayList<>();
         List<SourceFile> replaced = new ArrayList<>();
-        Optional<String> conflict = Optional.empty();
+        long trustedBefore = switch (scrutiny) {
+            case RETIMED -> Long.MAX_VALUE;
+            case TOUCHED -> sweptAt;
+            case ALL -> Long.MIN_VALUE;
+        };
         Map<Path, List<Receipt.Deleted>> cleaned = null;
         for (SourceFile file : state.sources()) {
             List<Absorbed.Source> listed = byPath.getOrDefault(file.path(), List.of());
@@ -46,7 +50,7 @@ public record FreshSources(List<SourceFile> files, List<SourceFile> replaced, Op
                     .filter(source -> source.size() == file.size())
                     .toList();
             try {
-                if (isAmong(sameSize, file, scrutiny == Scrutiny.ALL ? Long.MIN_VALUE : sweptAt, storage)) {
+                if (isAmong(sameSize, file, trustedBefore, storage)) {
                     continue;
                 }
             } catch (FileNotFoundException | NoSuchFileException e) {
@@ -55,22 +59,18 @@ public record FreshSources(List<SourceFile> files, List<SourceFile> replaced, Op
             }
             cleaned = cleaned == null ? Receipt.readAll(storage, topic.directory()) : cleaned;
             boolean wasCleaned = cleaned.containsKey(topic.source().suffix("/" + file.path()));
-            // Without a checksum, a file of the same size may only have been copied, unless the cleaner saw the last of
-            // it.
-            if (!wasCleaned
-                    && sameSize.stream().anyMatch(source -> source.checksum().equals(Checksums.NONE))) {
+            boolean mayBeSame =
+                    sameSize.stream().anyMatch(source -> source.checksum().equals(Checksums.NONE));
+            // With no checksum to go by, a file that the cleaner has not seen the last of is taken to have been copied.
+            if (mayBeSame && !wasCleaned) {
                 continue;
             }
             fresh.add(file);
-            if (!wasCleaned && sameSize.isEmpty()) {
-                conflict = Optional.of(
-                        file.entry().path()
-                                + " has changed since it was absorbed. If all its records are new, rename it; otherwise move it away");
-            } else if (!wasCleaned) {
+            if (mayBeSame || !wasCleaned) {
                 replaced.add(file);
             }
         }
-        return new FreshSources(fresh, replaced, conflict);
+        return new FreshSources(fresh, replaced);
     }
 
     private static boolean isAmong(List<Absorbed.Source> listed, SourceFile file, long trustedBefore, Storage storage)

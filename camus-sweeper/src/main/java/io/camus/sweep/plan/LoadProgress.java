@@ -1,15 +1,8 @@
 package io.camus.sweep.plan;
 
-import static java.util.Objects.requireNonNull;
+import static io.camus.core.storage.PathTree.isWithin;
 
 import io.camus.core.note.LoadNote;
-import io.camus.core.note.LoadNotes;
-import io.camus.core.settings.TopicSpelling;
-import io.camus.core.storage.Storage;
-import java.io.IOException;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
@@ -41,53 +34,5 @@ public record LoadProgress(boolean isLoaded, boolean pluginText, Optional<Marker
                 && note.except().stream()
                         .map(directory -> markers.get().root().suffix("/" + directory))
                         .noneMatch(waiting -> isWithin(waiting, source) || isWithin(source, waiting));
-    }
-
-    private static boolean isWithin(Path path, Path directory) {
-        return (path + "/").startsWith(directory + "/");
-    }
-
-    /** Reads the notes above each topic's directory, and each note only once. */
-    public static final class Reader {
-        private record Root(boolean isLoadedInto, List<LoadNote> notes) {}
-
-        private final Storage storage;
-        private final Map<Path, Root> roots = new HashMap<>();
-
-        public Reader(Storage storage) {
-            this.storage = storage;
-        }
-
-        public synchronized LoadProgress read(Topic topic) throws IOException {
-            for (Path root = topic.directory().getParent(); root != null; root = root.getParent()) {
-                if (!roots.containsKey(root)) {
-                    LoadNotes notes = new LoadNotes(storage, root);
-                    roots.put(
-                            root, notes.isLoadedInto() ? new Root(true, notes.readAll()) : new Root(false, List.of()));
-                }
-                if (requireNonNull(roots.get(root)).isLoadedInto()) {
-                    return find(topic, root, requireNonNull(roots.get(root)).notes());
-                }
-            }
-            return UNKNOWN;
-        }
-
-        private static LoadProgress find(Topic topic, Path root, List<LoadNote> notes) {
-            boolean pluginText = false;
-            for (LoadNote note : notes) {
-                for (Map.Entry<String, LoadNote.Topic> entry : note.topics().entrySet()) {
-                    LoadNote.Topic loaded = entry.getValue();
-                    String sample = loaded.markers().sample();
-                    if (!sample.isEmpty() && isWithin(root.suffix("/" + sample), topic.source())) {
-                        return new LoadProgress(
-                                true, loaded.pluginText(), Optional.of(new Markers(root, loaded.markers())));
-                    }
-                    pluginText |= loaded.pluginText()
-                            && (loaded.directory().isEmpty()
-                                    || topic.directory().getName().contains(TopicSpelling.cleaned(entry.getKey())));
-                }
-            }
-            return new LoadProgress(true, pluginText, Optional.empty());
-        }
     }
 }

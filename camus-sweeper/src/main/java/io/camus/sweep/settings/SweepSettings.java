@@ -49,9 +49,10 @@ public final class SweepSettings {
     public static final Setting<Optional<Path>> DEST = Setting.optional(
             "camus.sweeper.dest.dir", Type.PATH, "The directory that gets the swept topics. If not set, the source.");
     public static final Setting<Optional<String>> DEST_SUBDIR = Setting.optional(
-            "camus.sweeper.dest.subdir",
-            SUBDIRECTORY,
-            "The swept directory in each topic, such as `daily`. A sweep needs it. With it, the cleaner deletes only what was swept.");
+                    "camus.sweeper.dest.subdir",
+                    SUBDIRECTORY,
+                    "The swept directory in each topic, such as `daily`. A sweep needs it. With it, the cleaner deletes only what was swept.")
+            .protective();
     public static final Setting<List<Pattern>> WHITELIST = Setting.of(
                     "camus.sweeper.whitelist",
                     Type.PATTERNS,

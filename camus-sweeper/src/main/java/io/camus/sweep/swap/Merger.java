@@ -1,5 +1,6 @@
 package io.camus.sweep.swap;
 
+import io.camus.core.swept.Absorbed;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -44,6 +45,10 @@ public interface Merger {
      */
     record Dedup(Tally dropped, long keyless, long unlike, boolean sawLatestField) {
         public static final Dedup NONE = new Dedup(Tally.NONE, 0, 0, false);
+
+        public Absorbed.Dropped counts() {
+            return new Absorbed.Dropped(dropped.records(), unlike);
+        }
 
         Dedup plus(Dedup other) {
             return new Dedup(
@@ -92,6 +97,15 @@ public interface Merger {
         }
     }
 
-    /** Merges, writing only under {@code work}. Fails, naming the file, if an input can't be read to its end. */
-    Merged merge(List<Input> inputs, Path work) throws IOException;
+    /**
+     * Merges, writing only under {@code work}. Fails, naming the file, if an input can't be read to its end.
+     *
+     * @param earlier what earlier sweeps have dropped from the folder
+     */
+    Merged merge(List<Input> inputs, Absorbed.Dropped earlier, Path work) throws IOException;
+
+    /** Whether a file may have a record that one of some others has too. */
+    default boolean sharesRecords(Input file, List<Input> others) throws IOException {
+        return true;
+    }
 }

@@ -6,7 +6,9 @@ import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.Absorbed;
 import io.camus.core.swept.DataFileName;
+import io.camus.core.swept.SweptFiles;
 import io.camus.sweep.plan.FolderState;
+import io.camus.sweep.plan.FreshSources;
 import io.camus.sweep.plan.LoadProgress;
 import io.camus.sweep.plan.SourceFile;
 import io.camus.sweep.plan.Topic;
@@ -18,12 +20,29 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /** Makes the directory that is to replace a folder's swept one. It is complete only if its records and their values balance. */
-record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState state, List<SourceFile> fresh) {
+record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState state, FreshSources fresh) {
     /** The files of the old directory, if it is ours, and the fresh sources. */
     List<Merger.Input> inputs() {
         return Stream.concat(
-                        oldOutputs().stream().map(this::input), fresh.stream().map(this::input))
+                        oldOutputs().stream().map(this::input),
+                        fresh.files().stream().map(this::input))
                 .toList();
+    }
+
+    Absorbed.Dropped droppedBefore() {
+        return state.absorbed().map(Absorbed::dropped).orElse(Absorbed.Dropped.NONE);
+    }
+
+    /** A file in the place of an absorbed one is new only if none of its records is swept already. */
+    void refuseEditedSources(Merger merger) throws IOException {
+        for (SourceFile file : fresh.replaced()) {
+            if (merger.sharesRecords(
+                    input(file), oldOutputs().stream().map(this::input).toList())) {
+                throw new IOException(
+                        file.entry().path()
+                                + " has changed since it was absorbed, and has records that are swept already. If all its records are new, put a word before its name; otherwise move it away");
+            }
+        }
     }
 
     private List<Absorbed.Output> oldOutputs() {
@@ -35,10 +54,22 @@ record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState
     }
 
     private Merger.Input input(Absorbed.Output output) {
+        boolean isKnownWhole = !output.checksum().equals(Checksums.NONE) || hasNoMoreLinesThanRecords();
         Merger.Lines lines = output.splitRecords()
                 ? Merger.Lines.SPLIT
-                : output.checksum().equals(Checksums.NONE) ? Merger.Lines.IF_JSON : Merger.Lines.AS_STATED;
+                : isKnownWhole ? Merger.Lines.AS_STATED : Merger.Lines.IF_JSON;
         return new Merger.Input(pathOf(output).toString(), output.size(), output.records(), lines);
+    }
+
+    /** For a directory from before checksums, whose list does not say whether a record may take several lines. */
+    private boolean hasNoMoreLinesThanRecords() {
+        long stated = state.absorbed().stream()
+                .flatMap(list -> list.sources().stream())
+                .flatMap(source -> DataFileName.parse(source.fileName()).stream())
+                .mapToLong(DataFileName::records)
+                .sum();
+        return oldOutputs().stream().allMatch(output -> output.records() >= 0)
+                && oldOutputs().stream().mapToLong(Absorbed.Output::records).sum() <= stated;
     }
 
     private Merger.Input input(SourceFile file) {
@@ -70,12 +101,17 @@ record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState
         }
         List<Absorbed.Source> sources =
                 new ArrayList<>(state.absorbed().map(Absorbed::sources).orElse(List.of()));
-        fresh.forEach(file -> sources.add(new Absorbed.Source(
-                file.path(),
-                file.size(),
-                file.modified(),
-                checksum(merged, file.entry().path()))));
-        Absorbed.FORMAT.create(storage, new Path(directory, Absorbed.NAME), new Absorbed(sources, outputs));
+        fresh.files()
+                .forEach(file -> sources.add(new Absorbed.Source(
+                        file.path(),
+                        file.size(),
+                        file.modified(),
+                        checksum(merged, file.entry().path()))));
+        Absorbed.FORMAT.create(
+                storage,
+                new Path(directory, Absorbed.NAME),
+                new Absorbed(
+                        sources, outputs, droppedBefore().plus(merged.dedup().counts())));
     }
 
     /** A damaged file would otherwise get a new checksum, and pass for sound from then on. */
@@ -83,8 +119,18 @@ record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState
         for (Absorbed.Output output : oldOutputs()) {
             if (!output.checksum().equals(Checksums.NONE)
                     && !output.checksum().equals(checksum(merged, pathOf(output)))) {
+                throw new IOException(SweptFiles.changed(pathOf(output)));
+            }
+        }
+        for (SourceFile file : fresh.files()) {
+            Path path = file.entry().path();
+            if (!fresh.replaced().contains(file)
+                    && Checksums.attached(storage, path)
+                            .filter(published -> !published.equals(checksum(merged, path)))
+                            .isPresent()) {
                 throw new IOException(
-                        FolderState.damage(pathOf(output), "has another checksum than when it was swept"));
+                        path
+                                + " has another checksum than when it was published. Restore it or, if you changed it yourself, put a word before its name");
             }
         }
     }

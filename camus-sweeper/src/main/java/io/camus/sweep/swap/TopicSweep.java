@@ -108,7 +108,11 @@ public final class TopicSweep {
                         storage,
                         topic,
                         state,
-                        only.isPresent() ? FreshSources.Scrutiny.ALL : FreshSources.Scrutiny.TOUCHED);
+                        only.isPresent()
+                                ? FreshSources.Scrutiny.ALL
+                                : window.covers(folder)
+                                        ? FreshSources.Scrutiny.TOUCHED
+                                        : FreshSources.Scrutiny.RETIMED);
                 boolean due = window.covers(folder)
                         || only.isPresent()
                         || state.absorbed().isPresent()
@@ -174,18 +178,18 @@ public final class TopicSweep {
                 return base;
             }
         }
-        Optional<String> conflict = state.conflict().or(fresh::conflict);
-        if (conflict.isPresent()) {
-            throw new IOException(conflict.get());
+        if (state.conflict().isPresent()) {
+            throw new IOException(state.conflict().get());
         }
-        Optional<SwapCommit> commit =
-                Optional.of(replace(new NewDirectory(storage, topic, load, state, fresh.files()), base, id));
+        NewDirectory directory = new NewDirectory(storage, topic, load, state, fresh);
+        directory.refuseEditedSources(merger);
+        SwapCommit commit = replace(directory, base, id);
         fresh.replaced()
                 .forEach(file -> notes.accept(
                         ExitCode.OK,
-                        "%s has other content than the file of that name which was swept before, so the swept directory now has the records of both."
+                        "%s has other records than the file of that name which was swept before, so the swept directory now has those of both."
                                 .formatted(file.entry().path())));
-        return commit;
+        return Optional.of(commit);
     }
 
     private SwapCommit replace(NewDirectory directory, Optional<SwapCommit> base, String id) throws IOException {
@@ -197,6 +201,10 @@ public final class TopicSweep {
                 ? SwapCommit.Previous.KEEP
                 : state.targetExists() ? SwapCommit.Previous.DELETE : SwapCommit.Previous.NONE;
         SwapCommit commit = swaps.swap(base, id, state.folder().name(), previous, clock.millis());
+        if (!complete) {
+            // Again, since a rival may have marked the old directory meanwhile, and struck it off.
+            pending.add(state.folder());
+        }
 
         results.accept(new Swept(
                 topic.name(),
@@ -225,7 +233,7 @@ public final class TopicSweep {
         Path work = swaps.workDirectory(base, id);
         try {
             storage.createDirectoryLike(work, state.target().getParent());
-            Merger.Merged merged = merger.merge(directory.inputs(), work);
+            Merger.Merged merged = merger.merge(directory.inputs(), directory.droppedBefore(), work);
             directory.assemble(merged, swaps.newDirectory(base, id), id);
             if (!FolderState.read(storage, topic, state.folder()).visible().equals(state.visible())) {
                 throw new IOException(state.target() + " changed while it was being swept, so nothing was swapped");
@@ -282,7 +290,10 @@ public final class TopicSweep {
         List<Absorbed.Output> outputs = state.visible().stream()
                 .map(entry -> new Absorbed.Output(entry.name(), entry.size(), -1, Checksums.NONE, false))
                 .toList();
-        Absorbed.FORMAT.create(storage, new Path(state.target(), Absorbed.NAME), new Absorbed(sources, outputs));
+        Absorbed.FORMAT.create(
+                storage,
+                new Path(state.target(), Absorbed.NAME),
+                new Absorbed(sources, outputs, Absorbed.Dropped.NONE));
         markOrRemember(state.folder(), state.target(), load.isComplete(topic, state.folder()));
         notes.accept(
                 ExitCode.OK,

@@ -26,7 +26,8 @@ class StoredFormatsTest {
         assertThat(open("absorbed", Absorbed.FORMAT))
                 .isEqualTo(new Absorbed(
                         List.of(new Absorbed.Source(source, 24, 1773155000000L, "")),
-                        List.of(new Absorbed.Output("part-r-00000", 12, 1, "", false))));
+                        List.of(new Absorbed.Output("part-r-00000", 12, 1, "", false)),
+                        Absorbed.Dropped.NONE));
         assertThat(open("receipt", Receipt.FORMAT).files())
                 .containsExactly(
                         new Receipt.Deleted("hourly/" + source, 24, "hdfs://namenode/data/a/daily/2026/03/10"));

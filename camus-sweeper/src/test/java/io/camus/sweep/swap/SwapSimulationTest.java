@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,7 +66,7 @@ class SwapSimulationTest {
         }
 
         void sweep(Storage through) throws IOException {
-            Merger merger = (inputs, work) -> {
+            Merger merger = (inputs, earlier, work) -> {
                 StringBuilder all = new StringBuilder();
                 Map<String, String> checksums = new HashMap<>();
                 for (Merger.Input input : inputs) {
@@ -99,8 +100,11 @@ class SwapSimulationTest {
             TopicClean clean = new TopicClean(
                     through,
                     TOPIC,
-                    Optional.of(
-                            new SweptProof(through, TOPIC.swept().orElseThrow(), SweptProof.Adopted.KEEP, file -> -1)));
+                    Optional.of(new SweptProof(
+                            through,
+                            TOPIC.swept().orElseThrow(),
+                            SweptProof.Adopted.KEEP,
+                            file -> OptionalLong.empty())));
             clean.delete(clean.expired(FUTURE), through::delete, "clean" + runs++, Instant.EPOCH);
         }
 
@@ -235,7 +239,7 @@ class SwapSimulationTest {
                         world.storage,
                         TOPIC,
                         LoadProgress.UNKNOWN,
-                        (inputs, work) -> new Merger.Merged(
+                        (inputs, earlier, work) -> new Merger.Merged(
                                 List.of(), Map.of(), new Merger.Tally(records, digest), Merger.Dedup.NONE),
                         "run",
                         EPOCH,
