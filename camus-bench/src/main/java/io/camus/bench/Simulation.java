@@ -114,7 +114,8 @@ final class Simulation {
                         Harvest.of(plan, pulled, now.toEpochMilli()).change(),
                         snapshot,
                         now,
-                        counts -> false);
+                        counts -> false,
+                        offsets -> Map.of());
         Publication publication = transaction.commit(change, now.toEpochMilli()).publication();
         long committed = System.nanoTime();
         if (publication.placed() != topics * partitionsEach) {
