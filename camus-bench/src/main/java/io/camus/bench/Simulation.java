@@ -156,7 +156,9 @@ final class Simulation {
                     "file:" + Files.createFile(staging.resolve(name)),
                     layout.destination() + "/" + id.topic() + "/hourly/" + name,
                     ".avro",
-                    0, RECORDS, "00000000");
+                    0,
+                    RECORDS,
+                    "00000000");
             pulled.add(new Pulled(
                     new Covered(id, range.start(), range.end(), Counts.of(RECORDS, 2000)),
                     0,
