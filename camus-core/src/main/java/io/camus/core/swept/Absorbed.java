@@ -37,6 +37,10 @@ public record Absorbed(List<Source> sources, List<Output> outputs, Dropped dropp
             return new Source(path, size, UNREAD, Checksums.NONE);
         }
 
+        public boolean hasChecksum() {
+            return !checksum.equals(Checksums.NONE);
+        }
+
         public boolean isAdopted() {
             return modified == UNREAD;
         }
@@ -53,7 +57,11 @@ public record Absorbed(List<Source> sources, List<Output> outputs, Dropped dropp
      * @param records -1 if it was adopted, not written by a sweep
      * @param splitRecords whether it is text in which one record may take several lines, which {@code records} then counts
      */
-    public record Output(String name, long size, long records, String checksum, boolean splitRecords) {}
+    public record Output(String name, long size, long records, String checksum, boolean splitRecords) {
+        public boolean hasChecksum() {
+            return !checksum.equals(Checksums.NONE);
+        }
+    }
 
     /**
      * Duplicates that were dropped.

@@ -26,7 +26,7 @@ public final class SweptFiles {
                     .filter(found -> found.size() == output.size())
                     .isEmpty()) {
                 return Optional.of(missing(file));
-            } else if (!output.checksum().equals(Checksums.NONE)) {
+            } else if (output.hasChecksum()) {
                 return output.checksum().equals(Checksums.of(storage, file))
                         ? Optional.empty()
                         : Optional.of(changed(file));

@@ -123,16 +123,12 @@ public final class AvroRecords {
     }
 
     private @Nullable FieldValue findInValues(GenericRecord record, int rank) {
-        try {
-            FieldValue found = FieldValue.of(record).find(listedPaths.get(rank));
-            boolean isJsonZero = found != null
-                    && found.value() instanceof JsonNode json
-                    && json.asText().equals("0");
-            return isJsonZero ? null : found;
-        } catch (IllegalArgumentException e) {
-            // As for the walker, a path does not go into a list.
-            return null;
-        }
+        // As for the walker, a path does not go into a list.
+        FieldValue found = FieldValue.of(record).findIfSingle(listedPaths.get(rank));
+        boolean isJsonZero = found != null
+                && found.value() instanceof JsonNode json
+                && json.asText().equals("0");
+        return isJsonZero ? null : found;
     }
 
     private static long readTime(FieldValue found, TimeParser parser) {

@@ -58,10 +58,10 @@ public final class Workspace implements Closeable {
         Configuration conf = context.getConfiguration();
         this.context = context;
         this.matchedPaths = matchedPaths;
-        this.privateQuarantines = new PrivateQuarantines(new SchemeStorage(conf), layout, conf);
         this.directory = directory;
         this.layout = layout.forData(conf);
         this.storage = new SchemeStorage(conf);
+        this.privateQuarantines = new PrivateQuarantines(storage, layout, conf);
         this.oldestTime = oldestTime;
         this.rejectionsShown = ReportSettings.REJECTIONS_SHOWN.from(conf);
         this.openFiles = new OpenFiles(JobSettings.MAX_OPEN_FILES.from(conf), JobSettings.WRITER_MEMORY.from(conf));

@@ -133,9 +133,10 @@ public final class EarlierLoads {
             boolean isPassedOver = entry.isHidden()
                     || List.of(layout.base(), layout.history(), layout.quarantine())
                             .contains(entry.path());
-            Optional<Path> found = entry.name().equals(Receipt.DIRECTORY) || !(isPassedOver || entry.isDirectory())
-                    ? Optional.of(entry.path())
-                    : isPassedOver ? Optional.empty() : findData(entry.path());
+            if (entry.name().equals(Receipt.DIRECTORY) || (!isPassedOver && !entry.isDirectory())) {
+                return Optional.of(entry.path());
+            }
+            Optional<Path> found = isPassedOver ? Optional.empty() : findData(entry.path());
             if (found.isPresent()) {
                 return found;
             }

@@ -61,8 +61,7 @@ final class Cleaned {
                 .getOrDefault(file.sweptInto(), Map.of())
                 .getOrDefault(file.path().substring(file.path().indexOf('/') + 1), List.of())
                 .stream()
-                .anyMatch(source -> source.checksum().equals(checksum)
-                        || source.checksum().equals(Checksums.NONE)
-                        || checksum.equals(Checksums.NONE));
+                .anyMatch(source ->
+                        source.checksum().equals(checksum) || !source.hasChecksum() || checksum.equals(Checksums.NONE));
     }
 }

@@ -132,6 +132,15 @@ public final class FieldValue {
         return null;
     }
 
+    /** The same, but null also where the path leads into a list, or into held JSON that can't be read. */
+    public @Nullable FieldValue findIfSingle(FieldPath path) {
+        try {
+            return find(path);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+
     /** Whether a path names something in the record or in its schema, be it null, or in the items of a list. */
     public boolean has(FieldPath path) {
         return path.isEnd()

@@ -80,7 +80,7 @@ public final class SweptProof {
     }
 
     private boolean isSame(Absorbed.Source source, SourceFile file) throws IOException {
-        if (source.checksum().equals(Checksums.NONE)) {
+        if (!source.hasChecksum()) {
             return source.isAdopted() ? adopted == Adopted.TRUST : source.modified() == file.modified();
         }
         try {

@@ -60,7 +60,7 @@ public final class Fingerprints {
             add(content.value() == null ? ByteBuffer.wrap(item.bytes()) : content.value());
         }
         for (FieldPath path : keyPaths) {
-            FieldValue part = Rule.find(content, path);
+            FieldValue part = content.findIfSingle(path);
             if (part == null || unset.contains(part)) {
                 digest.reset();
                 return null;

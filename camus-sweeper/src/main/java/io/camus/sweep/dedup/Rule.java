@@ -1,7 +1,5 @@
 package io.camus.sweep.dedup;
 
-import io.camus.formats.field.FieldPath;
-import io.camus.formats.field.FieldValue;
 import io.camus.sweep.settings.SweepSettings;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +7,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A topic's rule for duplicates.
@@ -35,14 +32,5 @@ public record Rule(boolean wholeRecord, List<String> fields, Optional<String> la
         return Stream.concat(fields.stream(), latestBy.stream())
                 .flatMap(path -> Stream.of(path.split("\\.")))
                 .collect(Collectors.toSet());
-    }
-
-    /** The one value at a path; null if there is none, as when the path leads into a list. */
-    static @Nullable FieldValue find(FieldValue record, FieldPath path) {
-        try {
-            return record.find(path);
-        } catch (IllegalArgumentException e) {
-            return null;
-        }
     }
 }

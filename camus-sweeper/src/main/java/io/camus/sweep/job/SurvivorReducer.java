@@ -10,7 +10,7 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Reducer;
 
-/** Writes one record for each fingerprint.  */
+/** Writes one record for each fingerprint. */
 public final class SurvivorReducer extends Reducer<BytesWritable, Candidate, NullWritable, NullWritable> {
     @Override
     public void run(Context context) throws IOException, InterruptedException {

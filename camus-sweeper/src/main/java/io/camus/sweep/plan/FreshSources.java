@@ -59,8 +59,7 @@ public record FreshSources(List<SourceFile> files, List<SourceFile> replaced) {
             }
             cleaned = cleaned == null ? Receipt.readAll(storage, topic.directory()) : cleaned;
             boolean wasCleaned = cleaned.containsKey(topic.source().suffix("/" + file.path()));
-            boolean mayBeSame =
-                    sameSize.stream().anyMatch(source -> source.checksum().equals(Checksums.NONE));
+            boolean mayBeSame = sameSize.stream().anyMatch(source -> !source.hasChecksum());
             // With no checksum to go by, a file that the cleaner has not seen the last of is taken to have been copied.
             if (mayBeSame && !wasCleaned) {
                 continue;
@@ -76,11 +75,10 @@ public record FreshSources(List<SourceFile> files, List<SourceFile> replaced) {
     private static boolean isAmong(List<Absorbed.Source> listed, SourceFile file, long trustedBefore, Storage storage)
             throws IOException {
         for (Absorbed.Source source : listed) {
-            boolean hasChecksum = !source.checksum().equals(Checksums.NONE);
             if ((source.isAdopted() || source.modified() == file.modified())
-                    && (!hasChecksum || storage.lastChange(file.entry()) < trustedBefore)) {
+                    && (!source.hasChecksum() || storage.lastChange(file.entry()) < trustedBefore)) {
                 return true;
-            } else if (hasChecksum
+            } else if (source.hasChecksum()
                     && source.checksum()
                             .equals(Checksums.of(storage, file.entry().path()))) {
                 return true;

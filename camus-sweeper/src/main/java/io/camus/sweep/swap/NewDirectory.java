@@ -54,7 +54,7 @@ record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState
     }
 
     private Merger.Input input(Absorbed.Output output) {
-        boolean isKnownWhole = !output.checksum().equals(Checksums.NONE) || hasNoMoreLinesThanRecords();
+        boolean isKnownWhole = output.hasChecksum() || hasNoMoreLinesThanRecords();
         Merger.Lines lines = output.splitRecords()
                 ? Merger.Lines.SPLIT
                 : isKnownWhole ? Merger.Lines.AS_STATED : Merger.Lines.IF_JSON;
@@ -117,8 +117,7 @@ record NewDirectory(Storage storage, Topic topic, LoadProgress load, FolderState
     /** A damaged file would otherwise get a new checksum, and pass for sound from then on. */
     private void requireSoundInput(Merger.Merged merged) throws IOException {
         for (Absorbed.Output output : oldOutputs()) {
-            if (!output.checksum().equals(Checksums.NONE)
-                    && !output.checksum().equals(checksum(merged, pathOf(output)))) {
+            if (output.hasChecksum() && !output.checksum().equals(checksum(merged, pathOf(output)))) {
                 throw new IOException(SweptFiles.changed(pathOf(output)));
             }
         }
