@@ -29,8 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Files of {@link EveryType} from the writers that loads and sweeps use, as Spark and DuckDB read them. */
 class OtherReadersTest {
-    private static final String LACKING_IN_SPARK =
-            ",\"logicalType\":\"(time-micros\"|[a-z-]+-nanos\"|decimal\",\"precision\":(64|76))";
+    
 
     private static SparkProcess spark;
 
@@ -91,17 +90,15 @@ class OtherReadersTest {
                 .containsExactlyElementsOf(EveryType.expected(EveryType.COLUMNS));
     }
 
-    /** An Avro file has its producer's schema, so Spark must be told to read the types that it lacks as their plain ones. */
+    
     @ParameterizedTest
     @EnumSource
     void sparkReadsEveryTypeFromAvro(Compression compression) throws Exception {
-        String readerSchema = EveryType.SCHEMA.toString().replaceAll(LACKING_IN_SPARK, "");
-        spark.query("create or replace temporary view stored using avro options (path '%s', avroSchema '%s')"
-                .formatted(write(FileFormats.AVRO, compression), readerSchema));
+        Path file = write(FileFormats.AVRO, compression);
 
         List<EveryType.Column> columns =
                 EveryType.COLUMNS.stream().map(OtherReadersTest::inAvro).toList();
-        assertThat(EveryType.found(spark.query(select(columns, "stored"))))
+        assertThat(EveryType.found(spark.query(select(columns, "avro.`" + file + "`"))))
                 .containsExactlyElementsOf(EveryType.expected(columns));
     }
 

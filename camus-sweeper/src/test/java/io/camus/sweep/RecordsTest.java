@@ -9,6 +9,7 @@ import io.camus.formats.text.TextCompression;
 import io.camus.testkit.Output;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a sweep does to records, in each format. */
@@ -332,5 +334,43 @@ class RecordsTest {
                 .contains(orc.getFileName() + " can't be read");
 
         assertThat(lake.onlyFile(lake.daily("a", 1))).hasBinaryContent("two\nlines\u0001".getBytes(UTF_8));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    {'type':'long','logicalType':'time-micros'} | 7 | time-micros
+    {'type':'long','logicalType':'timestamp-nanos'} | 7 | timestamp-nanos
+    {'type':'bytes','logicalType':'decimal','precision':64,'scale':2} | 'a' | decimal
+    {'type':'bytes','logicalType':'decimal','precision':64,'scale':127} | 'a' | decimal
+    """)
+    void aTypeThatSparkRefusesLeavesTheHeaderAndKeepsItsMeaning(String type, String value, String name)
+            throws IOException {
+        lake.set("camus.sweeper.key.fields", "v");
+        for (int sweep = 0; sweep < 2; sweep++) {
+            lake.avro("a", record(field("v", type)), "{'v':" + value + "}");
+            lake.run("sweep").expect(0);
+
+            assertThat(Output.avroRecords(lake.onlyFile(lake.daily("a", 1)).getParent()))
+                    .singleElement()
+                    .satisfies(swept -> assertThat(
+                                    swept.getSchema().getField("v").schema().getObjectProps())
+                            .containsEntry("camus.logicalType", name)
+                            .doesNotContainKey("logicalType"));
+        }
+    }
+
+    @Test
+    void connectsDecimalIsTheSameBeforeAndAfterItGainsItsLogicalType() throws IOException {
+        String named =
+                "{'type':'bytes','connect.name':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'2','connect.decimal.precision':'9'}";
+        lake.avro("a", record(field("v", named + "}")), "{'v':'a'}", "{'v':'b'}");
+        lake.avro("a", record(field("v", named + ",'logicalType':'decimal','precision':9,'scale':2}")), "{'v':'a'}");
+
+        lake.run("sweep", "-Dcamus.sweeper.use.all.attributes=true").expect(0);
+
+        assertThat(lake.sweptRecords("a")).containsExactlyInAnyOrder("{'v':'a'}", "{'v':'b'}");
+        assertThat(lake.onlyFile(lake.daily("a", 1)))
+                .content(StandardCharsets.ISO_8859_1)
+                .contains("\"logicalType\":\"decimal\"");
     }
 }

@@ -282,6 +282,8 @@ class RealProducersTest {
 
         assertThat(decode(narrowed, json("{'n':1}")).getRecord().get("n")).isEqualTo(1L);
         assertThat(decode(open, json("{'z':1}")).getRecord().get("_others")).hasToString("{z=1}");
+        assertThat(decode(open, json("{'a':5,'z':1}")).getRecord())
+                .hasToString(quoted("{'a': null, '_others': {'a': '5', 'z': '1'}}"));
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.camus.formats.file.FileWriter;
 import io.camus.formats.file.FormatOptions;
 import io.camus.formats.file.InputFile;
 import io.camus.formats.file.StoredRecord;
+import io.camus.formats.schema.HeaderSchema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -105,7 +106,7 @@ public final class AvroFileFormat implements FileFormat {
             String codec = reader.getMetaString(DataFileConstants.CODEC);
             return new FileSpec(
                     NAME,
-                    reader.getSchema().toString(),
+                    HeaderSchema.recordsOf(reader.getSchema()).toString(),
                     codec == null || codec.equals(DataFileConstants.NULL_CODEC) ? FileSpec.NO_CODEC : codec);
         }
     }
@@ -115,7 +116,7 @@ public final class AvroFileFormat implements FileFormat {
             throws IOException, InterruptedException {
         long count = 0;
         try (AvroBlockReader reader = AvroBlockReader.open(file)) {
-            StoredDatums datums = new StoredDatums(reader.getSchema(), schema);
+            StoredDatums datums = new StoredDatums(HeaderSchema.recordsOf(reader.getSchema()), schema);
             while (reader.hasNext()) {
                 long records = reader.getBlockCount();
                 datums.read(reader.nextBlock(), records, visitor);

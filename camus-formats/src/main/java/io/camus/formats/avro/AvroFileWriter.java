@@ -3,6 +3,7 @@ package io.camus.formats.avro;
 import com.linkedin.camus.coders.CamusWrapper;
 import io.camus.formats.file.InputFile;
 import io.camus.formats.file.StreamFileWriter;
+import io.camus.formats.schema.HeaderSchema;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.avro.Schema;
@@ -14,15 +15,17 @@ import org.apache.avro.generic.GenericDatumWriter;
 final class AvroFileWriter extends StreamFileWriter {
     private final DataFileWriter<Object> container = new DataFileWriter<>(new GenericDatumWriter<>());
     private final DatumEncoder encoder;
+    private final Schema header;
     private Schema schema;
 
     AvroFileWriter(OutputStream target, Schema schema, DatumEncoder encoder, CodecFactory codec, int blockBytes)
             throws IOException {
         super(target);
         this.schema = schema;
+        this.header = HeaderSchema.of(schema);
         this.encoder = encoder;
         container.setCodec(codec).setSyncInterval(blockBytes).setFlushOnEveryBlock(false);
-        container.create(schema, file);
+        container.create(header, file);
     }
 
     @Override
@@ -34,7 +37,7 @@ final class AvroFileWriter extends StreamFileWriter {
     @Override
     public boolean tryAppend(InputFile input) throws IOException {
         try (AvroBlockReader reader = AvroBlockReader.open(input)) {
-            boolean fits = reader.getSchema().equals(schema);
+            boolean fits = reader.getSchema().equals(header);
             if (fits) {
                 // Blocks in another codec are recompressed, but not decoded.
                 container.appendAllFrom(reader, false);

@@ -144,7 +144,9 @@ final class JsonSchemaConverter {
         if (isOpen || objects.stream().anyMatch(JsonSchemaNode::isOpen)) {
             Schema.Field field = new Schema.Field(
                     unique("_others", names), Schema.createMap(SchemaProperties.jsonText()), null, Map.of());
-            field.addProp(SchemaProperties.JSON_OTHERS, "true");
+            // What one object lists, another may hold with any type.
+            field.addProp(
+                    SchemaProperties.JSON_OTHERS, isOpen || objects.size() > 1 ? SchemaProperties.AND_MISFITS : "true");
             fields.add(field);
         }
         return Schema.createRecord(recordName, null, "io.camus.json", false, fields);

@@ -178,15 +178,26 @@ public final class JsonToAvro {
     private void writeRecord(JsonNode object, Schema schema) throws Misfit, IOException {
         Set<String> taken = new HashSet<>();
         for (Schema.Field field : schema.getFields()) {
+            int size = datum.size();
             try {
                 writeField(object, field, taken);
             } catch (Misfit e) {
-                throw e.within(nameIn(object, field));
+                if (!keepsMisfits(schema) || !field.schema().isNullable()) {
+                    throw e.within(nameIn(object, field));
+                }
+                datum.truncate(size);
+                taken.remove(nameIn(object, field));
+                write(json.nullNode(), field.schema());
             }
         }
         if (taken.size() < object.size()) {
             throw new Misfit("has a field that the schema lacks");
         }
+    }
+
+    private static boolean keepsMisfits(Schema record) {
+        Schema.Field last = record.getFields().get(record.getFields().size() - 1);
+        return SchemaProperties.AND_MISFITS.equals(last.getProp(SchemaProperties.JSON_OTHERS));
     }
 
     private void writeField(JsonNode object, Schema.Field field, Set<String> taken) throws Misfit, IOException {

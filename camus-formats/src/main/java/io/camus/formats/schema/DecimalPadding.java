@@ -21,12 +21,15 @@ public final class DecimalPadding {
 
     /** Whether one value of a type can have several lengths. */
     static boolean varies(Schema type) {
-        return type.getType() == Schema.Type.BYTES && "decimal".equals(type.getProp("logicalType"));
+        return type.getType() == Schema.Type.BYTES
+                && ("decimal".equals(type.getProp("logicalType"))
+                        || ConnectTypes.DECIMAL.equals(type.getProp(ConnectTypes.NAME)));
     }
 
     /** False if {@link #strip} would change no value of a schema. */
     public static boolean mayOccurIn(Schema schema) {
-        return schema.toString().contains("\"decimal\"");
+        String text = schema.toString();
+        return text.contains("\"decimal\"") || text.contains(ConnectTypes.DECIMAL);
     }
 
     /** Moves each decimal in a value of Avro's generic model past its padding. */

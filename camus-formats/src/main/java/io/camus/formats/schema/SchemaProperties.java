@@ -10,6 +10,9 @@ public final class SchemaProperties {
     public static final String JSON_NAME = "camus.json.name";
     /** On a field: it holds the properties which a JSON Schema allows but does not list. */
     public static final String JSON_OTHERS = "camus.json.others";
+    /** As the value of {@link #JSON_OTHERS}: the field also holds the values that do not fit their own fields. */
+    public static final String AND_MISFITS = "misfits";
+
     /** On a field: it holds the digits below a microsecond of the timestamp field that this names. */
     public static final String NANOS_OF = "camus.nanos.of";
 

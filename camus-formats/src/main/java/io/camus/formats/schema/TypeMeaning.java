@@ -53,15 +53,16 @@ public final class TypeMeaning {
 
     /** Text that is equal for two types if their values mean the same; empty for a plain type. Their parts are not looked at. */
     public static String of(Schema type) {
-        SortedMap<String, Object> meaning = new TreeMap<>(type.getObjectProps());
+        // A type means the same before its repair, which is how plugins give it and files of release 1.0.0 hold it.
+        boolean mayNeedRepair = type.hasProps() && AvroSchemas.parts(type).isEmpty();
+        SortedMap<String, Object> meaning =
+                new TreeMap<>((mayNeedRepair ? AvroSchemaRepair.repair(type) : type).getObjectProps());
         meaning.keySet()
                 .removeIf(name -> type.getType() == Schema.Type.RECORD
                         ? !OF_RECORDS_AND_FIELDS.contains(name)
                         : HARMLESS.contains(name));
         meaning.remove(CONNECT_NAME, type.getFullName());
-        // It says no more than the name does, and files that release 1.0.0 wrote may lack it.
-        ConnectTypes.logicalTypeOf(String.valueOf(type.getProp(CONNECT_NAME)), type.getType())
-                .ifPresent(implied -> meaning.remove("logicalType", implied));
+
         if (meaning.remove(CONNECT_PARAMETERS) instanceof Map<?, ?> parameters) {
             parameters.forEach((name, value) -> {
                 if (!HARMLESS_PARAMETER.matcher(name.toString()).matches()) {

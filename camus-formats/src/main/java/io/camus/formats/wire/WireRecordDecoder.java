@@ -4,6 +4,7 @@ import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoderException;
 import com.linkedin.camus.schemaregistry.SchemaNotFoundException;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
+import io.camus.core.Causes;
 import io.camus.formats.avro.AvroRecordDecoder;
 import io.camus.formats.avro.CompiledSchema;
 import io.camus.formats.avro.LatestSchemaDecoder;
@@ -99,8 +100,10 @@ public final class WireRecordDecoder {
             formats.put(id, format);
             return format;
         } catch (SchemaNotFoundException e) {
-            String reason = e.getMessage()
-                    + (id.equals(0) ? "; if Apicurio's serializers wrote it, set " + SchemaIdKind.KEY : "");
+            String reason = id.equals(0)
+                    ? "there is no schema with id 0; if Apicurio's serializers wrote the record, set "
+                            + SchemaIdKind.KEY
+                    : Causes.describe(e);
             unknown.put(id, reason);
             throw new SchemaNotFoundException(reason);
         }
