@@ -104,7 +104,12 @@ public final class EmbeddedRegistry implements AutoCloseable {
 
     /** The GUID of the schema that has an id in the default context. */
     public static UUID guid(int id) {
-        return UUID.nameUUIDFromBytes(Integer.toString(id).getBytes(UTF_8));
+        return guid("", id);
+    }
+
+    /** The same in a context, such as {@code :.shop:}. */
+    public static UUID guid(String context, int id) {
+        return UUID.nameUUIDFromBytes((context + id).getBytes(UTF_8));
     }
 
     private static String contextOf(String subject) {
@@ -210,15 +215,31 @@ public final class EmbeddedRegistry implements AutoCloseable {
                     byId.group(2));
         }
         if (path.startsWith("/schemas/guids/")) {
-            List<Map<String, Object>> schemas = schemasBeside("");
-            return IntStream.rangeClosed(1, schemas.size())
-                    .filter(id -> path.endsWith("/" + guid(id)))
-                    .mapToObj(id -> json(200, schemas.get(id - 1)))
-                    .findFirst()
-                    .orElseGet(() -> error(404, 40403, "Schema not found"));
+            return byGuid(path);
         }
         Matcher versions = VERSIONS.matcher(path);
         return versions.matches() ? versions(versions.group(1), versions.group(2)) : error(404, 404, "No such path");
+    }
+
+    private Reply byGuid(String path) {
+        for (Map.Entry<String, List<Map<String, Object>>> context : schemasByContext.entrySet()) {
+            for (int id = 1; id <= context.getValue().size(); id++) {
+                if (path.endsWith("/" + guid(context.getKey(), id))) {
+                    return json(200, context.getValue().get(id - 1));
+                } else if (path.endsWith("/" + guid(context.getKey(), id) + "/ids")) {
+                    return json(
+                            200,
+                            List.of(Map.of(
+                                    "context",
+                                    context.getKey().isEmpty()
+                                            ? "."
+                                            : context.getKey().replace(":", ""),
+                                    "id",
+                                    id)));
+                }
+            }
+        }
+        return error(404, 40403, "Schema not found");
     }
 
     private Reply byId(long id, String asked, @Nullable String versions) {

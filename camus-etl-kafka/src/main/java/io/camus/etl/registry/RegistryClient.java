@@ -134,7 +134,19 @@ public final class RegistryClient implements SchemaSource {
             servers().fetch("/schemas/ids/" + Integer.MAX_VALUE, deadline);
             throw new SchemaNotFoundException("the schema registry has no schema with GUID " + guid);
         }
-        return complete("Schema " + guid, reply.get(), subject, deadline);
+        boolean needsContext =
+                !reply.get().path("references").isEmpty() && !reply.get().has("subject");
+        return complete("Schema " + guid, reply.get(), needsContext ? findContext(guid, deadline) : subject, deadline);
+    }
+
+    /** The context that has a schema, in the form in which it starts a subject. Of several, that of our subject goes first. */
+    private String findContext(UUID guid, long deadline) {
+        List<String> contexts = servers().fetchIfServed("/schemas/guids/" + guid + "/ids", deadline).stream()
+                .flatMap(JsonNode::valueStream)
+                .map(id -> id.path("context").asText("."))
+                .map(context -> context.equals(".") ? "" : ":" + context + ":")
+                .toList();
+        return contexts.isEmpty() || contexts.contains(contextOf(subject)) ? contextOf(subject) : contexts.get(0);
     }
 
     /** The same for the newest version of a subject. A missing subject is a {@link SchemaRegistryException}. */

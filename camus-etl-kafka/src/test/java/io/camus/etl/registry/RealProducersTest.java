@@ -21,12 +21,14 @@ import io.confluent.camus.etl.kafka.coders.AvroMessageDecoder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
@@ -456,5 +458,86 @@ class RealProducersTest {
 
         assertThatThrownBy(() -> decoder.decode(join(hex("0300"), new byte[17])))
                 .hasMessageContaining("AWS Glue");
+    }
+
+    @Test
+    void aSchemaThatIsNamedByItsGuidHasTheReferencesOfItsOwnContext() {
+        registry.register("money", "AVRO", quoted(record("Money", "{'name':'euros','type':'int'}")));
+        int id = registry.register(
+                ":.shop:t-value",
+                "AVRO",
+                quoted(record("Pay", "{'name':'sum','type':'Money'}")),
+                new Reference("Money", "money", 1));
+        registry.register(":.shop:money", "AVRO", quoted(record("Money", "{'name':'cents','type':'int'}")));
+        UUID guid = EmbeddedRegistry.guid(":.shop:", id);
+        settings.setProperty("schema.registry.url", registry.url());
+        AvroMessageDecoder decoder = new AvroMessageDecoder();
+        decoder.init(settings, "t");
+
+        byte[] prefix = ByteBuffer.allocate(17)
+                .put((byte) 1)
+                .putLong(guid.getMostSignificantBits())
+                .putLong(guid.getLeastSignificantBits())
+                .array();
+
+        assertThat(decoder.decode(join(prefix, avro(42))).getRecord()).hasToString(quoted("{'sum': {'cents': 42}}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    {'oneOf':[{'allOf':[{}],'properties':{'v':{'type':'integer'}}},{'allOf':[{}],'properties':{'v':{'type':'string'}}}]} | 'a' | "'a'"
+    {'properties':{'v':{'type':'number'}},'allOf':[{'properties':{'v':{'type':'integer'}}}]} | 9007199254740993 | 9007199254740993
+    {'allOf':[{'properties':{'v':{'maxLength':3}}},{'properties':{'v':{'type':'string'}}}]} | 'a' | a
+    """)
+    void noMemberOfAComposedSchemaForcesItsTypeOnAnother(String schema, String value, String stored) {
+        assertThat(decode(register("JSON", schema), json("{'v':" + value + "}"))
+                        .getRecord()
+                        .get("v"))
+                .hasToString(quoted(stored));
+    }
+
+    @Test
+    void aChoiceThatListsNothingIsSeenBehindAReference() {
+        int id = register(
+                "JSON",
+                "{'$ref':'#/$defs/e','$defs':{'e':{'oneOf':[{'properties':{'a':{'type':'string'}},'additionalProperties':false},{'type':'object'}]}}}");
+
+        assertThat(decode(id, json("{'z':1}")).getRecord().get("_others")).hasToString("{z=1}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    {'properties':{'header':{'type':'object'}},'additionalProperties':false} | {'header':{'time':%d}}
+    {'properties':{'a':{'type':'string'}}} | {'header':{'time':%d}}
+    {'properties':{'header':{'properties':{'a':{'type':'string'}}}},'additionalProperties':false} | {'header':{'time':%d}}
+    {'properties':{'after':{},'op':{},'source':{'type':'object'}}} | {'source':{'ts_ms':%d}}
+    """)
+    void everyUsualTimeFieldIsFoundWhereTheJsonSchemaLeavesItOut(String schema, String record) {
+        assertThat(decode(register("JSON", schema), json(record.replace("%d", "" + TEN_O_CLOCK)))
+                        .getTimestamp())
+                .isEqualTo(TEN_O_CLOCK);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    'connect.name':'io.debezium.time.ZonedTime' | 10:15:30Z |
+    'logicalType':'uuid' | 123e4567-e89b-12d3-a456-426614174000 |
+    'connect.name':'io.debezium.time.IsoDate' | 2026-03-10Z | 2026-03-10T00:00:00Z
+    """)
+    void aNamedTypeOfTextSaysWhetherItIsATime(String name, String value, Instant time) {
+        settings.setProperty("etl.default.timezone", "UTC");
+        int id = register("AVRO", record("R", "{'name':'timestamp','type':{'type':'string'," + name + "}}"));
+
+        assertThat(decode(id, avro(value.length()), json(value)).getTimestamp())
+                .isEqualTo(time == null ? CamusWrapper.NO_TIMESTAMP : time.toEpochMilli());
+    }
+
+    @Test
+    void aDecimalInBase64MustFitItsPrecision() {
+        int id = register(
+                "JSON",
+                "{'properties':{'d':{'type':'number','title':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'0','connect.decimal.precision':'4'}}}}");
+
+        assertThatThrownBy(() -> decode(id, json("{'d':'MDk='}"))).hasMessageContaining("field 'd' holds");
     }
 }

@@ -160,6 +160,16 @@ class RegistryAccessTest {
         assertThat(logins).hasSize(5);
     }
 
+    @Test
+    void theWaitThatIsAskedForIsKept() {
+        refusals.add(new Refusal(429, "1"));
+        long began = System.nanoTime();
+
+        fetch();
+
+        assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"3600", "99999999999999999999", "Fri, 01 Jan 2500 00:00:00 GMT"})
     void aWaitBeyondItsPatienceIsNotBegun(String retryAfter) {

@@ -41,6 +41,7 @@ final class AvroTimeFinder {
     private final int general;
     private int foundRank;
     private boolean passedOver;
+    private @Nullable FieldValue decoded;
 
     AvroTimeFinder(EventTimeRule eventTime) {
         List<String> named = eventTime.fields();
@@ -70,6 +71,17 @@ final class AvroTimeFinder {
     /** Epoch milliseconds, or {@link CamusWrapper#NO_TIMESTAMP}. */
     long find(DatumWalker walker, CompiledSchema schema, byte[] payload, int start) {
         passedOver = false;
+        decoded = null;
+        long time = findByRank(walker, schema, payload, start, listed);
+        // Building the record costs too much to do it for a field that the user has not named, while another may do.
+        return foundRank == fields.size() && schema.hasUnlistedFields()
+                ? findByRank(walker, schema, payload, start, fields.size())
+                : time;
+    }
+
+    /** Looks into maps and JSON text only for the ranks below {@code searchedInValues}. */
+    private long findByRank(
+            DatumWalker walker, CompiledSchema schema, byte[] payload, int start, int searchedInValues) {
         int tried = schema.isChangeEvent() ? fields.size() : general;
         for (foundRank = 0; foundRank < tried; foundRank++) {
             TimeParser parser = parsers.get(foundRank);
@@ -78,7 +90,8 @@ final class AvroTimeFinder {
             if (type != null && isPlain(type)) {
                 time = readPlain(walker, type, parser);
             } else {
-                boolean isDecoded = type == null ? mayLieInValues(schema) : mayBeTime(type);
+                boolean isDecoded =
+                        type == null ? schema.leadsIntoValues() && foundRank < searchedInValues : mayBeTime(type);
                 FieldValue found = isDecoded ? findDecoded(schema, payload, start) : null;
                 if (found == null && (isDecoded || type == null)) {
                     continue;
@@ -129,7 +142,7 @@ final class AvroTimeFinder {
     private static boolean isPlain(Schema type) {
         return switch (type.getType()) {
             case LONG, INT -> TimeType.of(type) != TimeType.NO_INSTANT;
-            case STRING -> !SchemaProperties.holdsJson(type);
+            case STRING -> !SchemaProperties.holdsJson(type) && TimeType.of(type) != TimeType.NO_INSTANT;
             case DOUBLE -> true;
             case BYTES -> type.getLogicalType() instanceof LogicalTypes.Decimal;
             default -> false;
@@ -139,7 +152,12 @@ final class AvroTimeFinder {
     private static long readPlain(DatumWalker walker, Schema type, TimeParser parser) {
         return switch (type.getType()) {
             case LONG, INT -> parser.parse(walker.readLong(), type);
-            case STRING -> parser.parse(walker.readString());
+            // Debezium ends a date with a Z, though it has no zone.
+            case STRING ->
+                parser.parse(
+                        TimeType.of(type) == TimeType.DAYS
+                                ? walker.readString().replace("Z", "")
+                                : walker.readString());
             case DOUBLE -> parser.parse(plainText(walker.readDouble()));
             default -> fromDecimal(walker.readBytes(), type, parser);
         };
@@ -164,16 +182,10 @@ final class AvroTimeFinder {
         return SchemaProperties.holdsJson(type) || CalendarRecords.isOne(type);
     }
 
-    /** Building each record to look for a field that the user has not named pays only where JSON may hold what its schema leaves out. */
-    private boolean mayLieInValues(CompiledSchema schema) {
-        return schema.leadsIntoValues()
-                && (foundRank < listed
-                        || (schema.hasUnlistedFields() && fields.get(foundRank).equals(TIMESTAMP)));
-    }
-
     private @Nullable FieldValue findDecoded(CompiledSchema schema, byte[] payload, int start) {
+        decoded = decoded == null ? FieldValue.of(schema.decode(payload, start)) : decoded;
         // As for the walker, a path does not go into a list.
-        FieldValue found = FieldValue.of(schema.decode(payload, start)).findIfSingle(paths.get(foundRank));
+        FieldValue found = decoded.findIfSingle(paths.get(foundRank));
         boolean isJsonZero = found != null
                 && found.value() instanceof JsonNode json
                 && json.asText().equals("0");

@@ -3,7 +3,7 @@ package io.camus.formats.avro;
 import com.linkedin.camus.coders.MessageDecoderException;
 import io.camus.formats.field.FieldPath;
 import io.camus.formats.schema.AvroSchemas;
-import io.camus.formats.schema.SchemaProperties;
+import io.camus.formats.schema.ValueWrapperSchema;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -26,8 +26,7 @@ public final class CompiledSchema {
         DatumShapeCompiler compiler = new DatumShapeCompiler();
         this.shape = compiler.shapeOf(schema, wanted);
         this.leadsIntoValues = compiler.leadsIntoValues();
-        this.hasUnlistedFields = schema.getType() == Schema.Type.RECORD
-                && schema.getFields().stream().anyMatch(field -> SchemaProperties.isUnnamed(schema, field));
+        this.hasUnlistedFields = compiler.leadsIntoJson() || ValueWrapperSchema.is(schema);
         this.isChangeEvent = schema.getType() == Schema.Type.RECORD
                 && Stream.of("after", "source", "op").allMatch(name -> schema.getField(name) != null);
     }
@@ -37,7 +36,7 @@ public final class CompiledSchema {
         return isChangeEvent;
     }
 
-    /** Whether it stands for JSON that may have other fields at its top than the schema lists. */
+    /** Whether it stands for JSON that may have other fields than the schema lists. */
     boolean hasUnlistedFields() {
         return hasUnlistedFields;
     }

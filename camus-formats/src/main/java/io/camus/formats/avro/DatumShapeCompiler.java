@@ -14,16 +14,24 @@ final class DatumShapeCompiler {
     private final IdentityHashMap<Schema, DatumShape> records = new IdentityHashMap<>();
 
     private boolean leadsIntoValues;
+    private boolean leadsIntoJson;
 
     /** Whether a wanted path has led into a map or into JSON text, whose fields no schema tells. */
     boolean leadsIntoValues() {
         return leadsIntoValues;
     }
 
+    /** Whether one of those holds JSON that its schema does not describe. */
+    boolean leadsIntoJson() {
+        return leadsIntoJson;
+    }
+
     DatumShape shapeOf(Schema schema, @Nullable FieldPath path) {
-        leadsIntoValues |= path != null
-                && !path.children().isEmpty()
-                && (schema.getType() == Schema.Type.MAP || SchemaProperties.holdsJson(schema));
+        if (path != null && !path.children().isEmpty()) {
+            boolean isMap = schema.getType() == Schema.Type.MAP;
+            leadsIntoJson |= SchemaProperties.holdsJson(isMap ? schema.getValueType() : schema);
+            leadsIntoValues |= isMap || leadsIntoJson;
+        }
         DatumShape shape = switch (schema.getType()) {
             case NULL -> new DatumShape(schema, Kind.NULL, 1);
             case BOOLEAN -> new DatumShape(schema, Kind.BOOLEAN, 0);

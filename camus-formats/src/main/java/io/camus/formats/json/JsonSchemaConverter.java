@@ -121,13 +121,10 @@ final class JsonSchemaConverter {
         properties.forEach((key, versions) -> {
             String allowed = key.replaceAll("\\W", "_").replaceFirst("^(?![A-Za-z_])", "_");
             String fieldName = allowed.equals(key) ? key : unique(allowed, names);
-            // What the composing object says of a property holds for all of its members, which can only narrow it.
-            boolean isSettled = objects.get(0).isComposed()
-                    && objects.get(0).node().path("properties").has(key)
-                    && !Set.of("", "object").contains(versions.get(0).type());
+
             Schema.Field field = new Schema.Field(
                     fieldName,
-                    nullable(common(isSettled ? versions.subList(0, 1) : versions, recordName + "_" + fieldName)),
+                    nullable(common(versions, recordName + "_" + fieldName)),
                     null,
                     Schema.Field.NULL_DEFAULT_VALUE);
             if (!fieldName.equals(key)) {
@@ -153,7 +150,10 @@ final class JsonSchemaConverter {
     }
 
     /** The type of a property that several objects may list. */
-    private Schema common(List<JsonSchemaNode> versions, String name) {
+    private Schema common(List<JsonSchemaNode> listed, String name) {
+        List<JsonSchemaNode> typed =
+                listed.stream().filter(version -> !version.onlyNarrows()).toList();
+        List<JsonSchemaNode> versions = typed.isEmpty() ? listed : typed;
         List<Schema> types = versions.stream()
                 .map(version -> derive(version, name))
                 .distinct()

@@ -79,7 +79,11 @@ record JsonSchemaNode(JsonNode node, JsonNode document, Map<String, JsonNode> re
     /** Every schema with properties that it is composed of, itself too; none if it also allows what is no object. */
     List<JsonSchemaNode> objects() {
         List<JsonSchemaNode> found = new ArrayList<>();
-        return collect(found, Collections.newSetFromMap(new IdentityHashMap<>())) ? found : List.of();
+        return collect(found, Collections.newSetFromMap(new IdentityHashMap<>()))
+                ? found.stream()
+                        .filter(part -> !part.node.path("properties").isEmpty())
+                        .toList()
+                : List.of();
     }
 
     private boolean collect(List<JsonSchemaNode> found, Set<JsonNode> seen) {
@@ -87,9 +91,8 @@ record JsonSchemaNode(JsonNode node, JsonNode document, Map<String, JsonNode> re
             return true;
         } else if ((node.has("type") || !type().isEmpty()) && !type().equals("object")) {
             return false;
-        } else if (!node.path("properties").isEmpty()) {
-            found.add(this);
         }
+        found.add(this);
         return (!node.has("$ref") || target().collect(found, seen))
                 && COMPOSITIONS.stream()
                         .flatMap(composition -> members(composition).stream())
@@ -98,9 +101,34 @@ record JsonSchemaNode(JsonNode node, JsonNode document, Map<String, JsonNode> re
 
     /** Whether one of its choices is an object that lists no properties, and so may have any. */
     boolean hasUnlistedMember() {
-        return Stream.of("oneOf", "anyOf")
-                .flatMap(choice -> members(choice).stream())
+        List<JsonSchemaNode> parts = new ArrayList<>();
+        collect(parts, Collections.newSetFromMap(new IdentityHashMap<>()));
+        return parts.stream()
+                .flatMap(part -> Stream.concat(part.members("oneOf").stream(), part.members("anyOf").stream()))
                 .anyMatch(member -> member.objects().isEmpty());
+    }
+
+    /** Whether it sets limits, such as a minimum, and leaves the type to another schema. */
+    boolean onlyNarrows() {
+        return node.isObject()
+                && !node.has("type")
+                && type().isEmpty()
+                && !isComposed()
+                && Stream.of(
+                                "minimum",
+                                "maximum",
+                                "exclusiveMinimum",
+                                "exclusiveMaximum",
+                                "multipleOf",
+                                "minLength",
+                                "maxLength",
+                                "pattern",
+                                "minItems",
+                                "maxItems",
+                                "required",
+                                "const",
+                                "enum")
+                        .anyMatch(node::has);
     }
 
     boolean isComposed() {

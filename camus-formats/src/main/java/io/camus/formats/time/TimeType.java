@@ -16,8 +16,8 @@ public enum TimeType {
     LOCAL_MILLIS("local-timestamp-millis"),
     LOCAL_MICROS("local-timestamp-micros"),
     LOCAL_NANOS("local-timestamp-nanos"),
-    DAYS("date", "org.apache.kafka.connect.data.Date", "io.debezium.time.Date"),
-    /** A time of day, a duration or a year, which is no instant. */
+    DAYS("date", "org.apache.kafka.connect.data.Date", "io.debezium.time.Date", "io.debezium.time.IsoDate"),
+    /** A time of day, a duration, a year or a UUID, which is no instant. */
     NO_INSTANT(
             "time-millis",
             "time-micros",
@@ -27,7 +27,12 @@ public enum TimeType {
             "io.debezium.time.NanoTime",
             "io.debezium.time.MicroDuration",
             "io.debezium.time.NanoDuration",
-            "io.debezium.time.Year");
+            "io.debezium.time.Year",
+            "io.debezium.time.ZonedTime",
+            "io.debezium.time.IsoTime",
+            "io.debezium.time.Interval",
+            "io.debezium.data.Uuid",
+            "uuid");
 
     private static final long DAY = 86_400_000;
     private static final Map<String, TimeType> BY_NAME = Stream.of(values())

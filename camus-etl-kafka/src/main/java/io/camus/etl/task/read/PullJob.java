@@ -19,14 +19,11 @@ import io.camus.etl.settings.TopicSettings;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -36,25 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The driver's side of the pull. It trusts manifests, not the job's status. */
 public final class PullJob {
-    /** Into how many tasks the topics of one that failed are parted. */
-    private static final int PARTS = 8;
 
     /** A task that left no manifest, and why. */
     private record Failure(List<Range> ranges, Optional<String> cause) {
-        Set<String> topics() {
-            return ranges.stream()
-                    .map(range -> range.partition().topic())
-                    .collect(Collectors.toCollection(TreeSet::new));
-        }
-
-        List<List<Range>> parted() {
-            List<String> topics = List.copyOf(topics());
-            return List.copyOf(ranges.stream()
-                    .collect(Collectors.groupingBy(range ->
-                            Collections.binarySearch(topics, range.partition().topic()) % PARTS))
-                    .values());
-        }
-
         Stream<PulledRange> nothing() {
             String trouble = cause.map(text -> "its task failed: " + text)
                     .orElse("its task ended without a result; run with --verbose for Hadoop's log");
@@ -97,16 +78,16 @@ public final class PullJob {
         int started = 0;
         for (List<List<Range>> round = tasks; !round.isEmpty(); ) {
             List<Failure> failed = runRound(round.stream().map(assign).toList(), files, started);
-            // Local tasks share one heap, and after the first round take turns.
-            boolean sharedHeap = started == 0 && JobRunner.isLocal(conf) && round.size() > 1;
-            // When no part gets through, the cause is not one topic's.
-            boolean isGeneral = wasCutShort || (started > 0 && failed.size() == round.size() && round.size() >= PARTS);
-            started += round.size();
+            TaskRetry.Round kind = wasCutShort
+                    ? TaskRetry.Round.CUT_SHORT
+                    : started > 0
+                            ? TaskRetry.Round.LATER
+                            : JobRunner.isLocal(conf) ? TaskRetry.Round.FIRST_SHARING_A_HEAP : TaskRetry.Round.FIRST;
+            int size = round.size();
+            started += size;
             round = new ArrayList<>();
             for (Failure failure : failed) {
-                if (!isGeneral && (sharedHeap || failure.topics().size() > 1)) {
-                    round.addAll(failure.parted());
-                } else {
+                if (!round.addAll(TaskRetry.of(failure.ranges(), kind, size, failed.size()))) {
                     failures.add(failure);
                 }
             }
@@ -147,7 +128,6 @@ public final class PullJob {
         return failed;
     }
 
-    /** A job that someone has killed, or that may still be running, must not be followed by another. */
     private static boolean ranToItsEnd(Job job) {
         try {
             return job.isSuccessful();
