@@ -29,7 +29,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Files of {@link EveryType} from the writers that loads and sweeps use, as Spark and DuckDB read them. */
 class OtherReadersTest {
-    
 
     private static SparkProcess spark;
 
@@ -90,7 +89,6 @@ class OtherReadersTest {
                 .containsExactlyElementsOf(EveryType.expected(EveryType.COLUMNS));
     }
 
-    
     @ParameterizedTest
     @EnumSource
     void sparkReadsEveryTypeFromAvro(Compression compression) throws Exception {

@@ -98,25 +98,24 @@ public final class RegistryClient implements SchemaSource {
 
     /** The subject under which the registry found a schema, with its context. Only newer registries give it with the schema. */
     private String findSubject(String path, long deadline) {
-        return servers()
-                .ask(
-                        new RegistryServers.Request(
-                                path + "/versions" + subjectQuery() + "&deleted=true", "application/json", null),
-                        deadline,
-                        reply -> {
-                            if (reply.status() == HttpURLConnection.HTTP_OK) {
-                                return Json.PLAIN
-                                        .readTree(reply.body())
-                                        .path(0)
-                                        .path("subject")
-                                        .asText(subject);
-                            }
-                            if (reply.status() == HttpURLConnection.HTTP_NOT_FOUND
-                                    || reply.status() == HttpURLConnection.HTTP_FORBIDDEN) {
-                                return subject;
-                            }
-                            throw reply.failure("");
-                        });
+        return fetchList(path + "/versions" + subjectQuery() + "&deleted=true", deadline)
+                .path(0)
+                .path("subject")
+                .asText(subject);
+    }
+
+    /** An empty list where the registry does not serve it, or not to this user. */
+    private JsonNode fetchList(String path, long deadline) {
+        return servers().ask(new RegistryServers.Request(path, "application/json", null), deadline, reply -> {
+            if (reply.status() == HttpURLConnection.HTTP_OK) {
+                return Json.PLAIN.readTree(reply.body());
+            }
+            if (reply.status() == HttpURLConnection.HTTP_NOT_FOUND
+                    || reply.status() == HttpURLConnection.HTTP_FORBIDDEN) {
+                return Json.PLAIN.createArrayNode();
+            }
+            throw reply.failure("");
+        });
     }
 
     /** The start of a subject such as {@code :.shop:orders-value}; empty for the default context. */
@@ -141,8 +140,8 @@ public final class RegistryClient implements SchemaSource {
 
     /** The context that has a schema, in the form in which it starts a subject. Of several, that of our subject goes first. */
     private String findContext(UUID guid, long deadline) {
-        List<String> contexts = servers().fetchIfServed("/schemas/guids/" + guid + "/ids", deadline).stream()
-                .flatMap(JsonNode::valueStream)
+        List<String> contexts = fetchList("/schemas/guids/" + guid + "/ids", deadline)
+                .valueStream()
                 .map(id -> id.path("context").asText("."))
                 .map(context -> context.equals(".") ? "" : ":" + context + ":")
                 .toList();
