@@ -20,8 +20,8 @@
     <module>camus-core</module>
     <module>camus-formats</module>
     <module>camus-testkit</module>
-    <module>camus-etl-kafka</module>
     <module>camus-sweeper</module>
+    <module>camus-etl-kafka</module>
     <module>camus-example</module>
   </modules>
 

@@ -24,6 +24,10 @@
       <artifactId>camus-formats</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.camus</groupId>
+      <artifactId>camus-sweeper</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

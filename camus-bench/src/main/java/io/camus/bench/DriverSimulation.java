@@ -156,12 +156,17 @@ final class DriverSimulation {
                     RECORDS,
                     "00000000");
             pulled.add(new PulledRange(
-                    new CoveredRange(id, range.start(), range.end(), RecordCounts.of(RECORDS, 2000)),
+                    new CoveredRange(
+                            id,
+                            range.start(),
+                            range.end(),
+                            RecordCounts.of(RECORDS, 2000),
+                            List.of(new AuditCount(
+                                    id.topic(), audited, audited + 600_000, "server", "service", RECORDS, now, now)),
+                            List.of()),
                     0,
                     0,
                     List.of(file),
-                    List.of(new AuditCount(
-                            id.topic(), audited, audited + 600_000, "server", "service", RECORDS, now, now)),
                     "",
                     List.of()));
         }

@@ -12,6 +12,7 @@ import io.camus.core.store.local.LocalStorage;
 import io.camus.etl.cli.LoadTool;
 import io.camus.etl.model.Commit;
 import io.camus.etl.run.commit.LoadLedger;
+import io.camus.sweep.cli.SweepTool;
 import io.camus.testkit.EmbeddedKafka;
 import io.camus.testkit.EmbeddedRegistry;
 import io.camus.testkit.Output;
@@ -173,7 +174,10 @@ public final class TestJob {
             words.addAll(recipe);
             settings.forEach((key, value) -> words.add("-D" + key + "=" + value));
         }
-        int status = new LoadTool(settings, console).run(words.toArray(String[]::new));
+        int status = (words.stream().limit(1).anyMatch(List.of("sweep", "clean")::contains)
+                        ? new SweepTool(settings, console)
+                        : new LoadTool(settings, console))
+                .run(words.toArray(String[]::new));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 

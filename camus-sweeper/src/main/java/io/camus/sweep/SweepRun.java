@@ -1,6 +1,7 @@
 package io.camus.sweep;
 
 import io.camus.core.Causes;
+import io.camus.core.ExitCode;
 import io.camus.core.cli.CommandRequest;
 import io.camus.core.cli.Console;
 import io.camus.core.ledger.StagingDirectories;
@@ -11,6 +12,7 @@ import io.camus.core.store.SchemeStorage;
 import io.camus.core.swept.SweptDirectories;
 import io.camus.sweep.merge.MergeJob;
 import io.camus.sweep.plan.LoadProgressReader;
+import io.camus.sweep.plan.SweepRecipe;
 import io.camus.sweep.plan.SweepWindow;
 import io.camus.sweep.plan.TopicDirectories;
 import io.camus.sweep.plan.TopicLoop;
@@ -21,22 +23,23 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** Sweeps topics, several at once, each under its own lock and with a merge job of its own. */
 public final class SweepRun {
     private final CommandRequest request;
-    private final Optional<String> only;
+    private final Set<String> only;
     private final TopicSweeper.OnForeign onForeign;
     private final Console console;
     private final LoadProgressReader loads;
     private final int topicsAtOnce;
     private final List<TopicSweeper.Swept> swept = Collections.synchronizedList(new ArrayList<>());
 
-    /** A sweep of the window, or of {@code only} one folder. */
-    public SweepRun(CommandRequest request, Optional<String> only, TopicSweeper.OnForeign onForeign) {
+    /** A sweep of the window, or of {@code only} some folders. */
+    public SweepRun(CommandRequest request, Set<String> only, TopicSweeper.OnForeign onForeign) {
         Configuration conf = request.conf();
         this.request = request;
         this.only = only;
@@ -51,11 +54,14 @@ public final class SweepRun {
 
     /** Gives the folders that were swept, and tells the loop of all else. */
     public List<TopicSweeper.Swept> run(TopicLoop topics) throws IOException {
-        topics.forEach(topicsAtOnce, (topic, conf) -> sweep(topic, conf, topics));
+        topics.forEach(topicsAtOnce, (topic, conf) -> {
+            pointToSwept(topic, conf);
+            sweep(topic, conf, topics::note);
+        });
         return swept;
     }
 
-    private void sweep(TopicDirectories topic, Configuration conf, TopicLoop topics) throws IOException {
+    void sweep(TopicDirectories topic, Configuration conf, BiConsumer<ExitCode, String> notes) throws IOException {
         Storage storage = new SchemeStorage(conf);
         SwapLedger swaps = new SwapLedger(storage, topic.swept().orElseThrow());
         try (RunLock lock = RunLock.acquire(
@@ -72,26 +78,34 @@ public final class SweepRun {
             if (swaps.hasStagedWork(swaps.recover())) {
                 runner.killOrphans(console);
             }
-            pointToSwept(storage, topic);
+
             new TopicSweeper(
                             storage,
                             topic,
                             loads.read(topic),
                             new MergeJob(runner, conf, topic.name(), topicsAtOnce, console),
+                            new TopicSweeper.Order(
+                                    SweepWindow.at(request.clock().instant(), conf),
+                                    only,
+                                    onForeign,
+                                    SweepRecipe.of(topic, conf)),
                             request.run(),
                             request.clock(),
-                            swept::add,
-                            topics::note)
-                    .sweep(SweepWindow.at(request.clock().instant(), conf), only, onForeign);
+                            new TopicSweeper.Listeners(swept::add, notes))
+                    .sweep();
         }
     }
 
-    private void pointToSwept(Storage storage, TopicDirectories topic) {
+    private void pointToSwept(TopicDirectories topic, Configuration conf) {
         try {
-            SweptDirectories.pointTo(storage, topic.directory(), topic.swept().orElseThrow());
+            SweptDirectories.pointTo(
+                    new SchemeStorage(conf),
+                    topic.directory(),
+                    topic.swept().orElseThrow(),
+                    TopicDirectories.sourceRoot(conf));
         } catch (IOException e) {
             console.warning(
-                    "%s can't be written, so 'verify' and 'offsets set' will not know that the topic is swept: %s"
+                    "%s can't be written, so 'verify', 'reload' and 'offsets set' will not know that the topic is swept: %s"
                             .formatted(new Path(topic.directory(), SweptDirectories.HOME), Causes.describe(e)));
         }
     }

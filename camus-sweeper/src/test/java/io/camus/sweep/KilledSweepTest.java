@@ -12,8 +12,9 @@ import io.camus.core.store.local.LocalStorage;
 import io.camus.sweep.merge.MergeJob;
 import io.camus.sweep.merge.Merger;
 import io.camus.sweep.plan.LoadProgress;
+import io.camus.sweep.plan.SweepRecipe;
 import io.camus.sweep.plan.SweepWindow;
-import io.camus.sweep.plan.TopicDirectories;
+import io.camus.sweep.plan.TopicFinder;
 import io.camus.sweep.swap.TopicSweeper;
 import io.camus.testkit.fault.FaultyStorage;
 import java.io.BufferedReader;
@@ -23,7 +24,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
@@ -57,15 +58,20 @@ class KilledSweepTest {
                     new JobRunner(conf, "tag", new ScratchDirectory(), () -> false), conf, "a", 1, Console.system());
             new TopicSweeper(
                             storage,
-                            TopicDirectories.find(storage, conf, System.err::println)
+                            new TopicFinder(storage, conf, (code, text) -> System.err.println(text))
+                                    .find(name -> true)
                                     .get(0),
                             LoadProgress.UNKNOWN,
                             job,
+                            new TopicSweeper.Order(
+                                    SweepWindow.at(Instant.now(), conf),
+                                    Set.of(),
+                                    TopicSweeper.OnForeign.REPORT,
+                                    SweepRecipe.NONE),
                             "killed",
                             Clock.systemUTC(),
-                            folder -> {},
-                            (code, text) -> System.out.println(text))
-                    .sweep(SweepWindow.at(Instant.now(), conf), Optional.empty(), TopicSweeper.OnForeign.REPORT);
+                            new TopicSweeper.Listeners(folder -> {}, (code, text) -> System.out.println(text)))
+                    .sweep();
         }
     }
 

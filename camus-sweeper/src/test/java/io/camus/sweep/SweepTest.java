@@ -65,19 +65,16 @@ class SweepTest {
     }
 
     @Test
-    void aTopicsOwnRootIsPointedOutAndSweptWhenItIsTheSource() throws IOException {
+    void aTopicsOwnRootIsSweptUnlessASourceIsNamed() throws IOException {
         lake.text("a", 1, "own");
         lake.set("etl.destination.path", Files.createDirectory(root.resolve("_common")))
                 .set("camus.sweeper.source.dir", "")
                 .set("etl.destination.path.a", root);
 
-        assertThat(lake.run("sweep").expect(0).err())
-                .contains("etl.destination.path.a gives a topic a root of its own");
+        lake.run("sweep", "-Dcamus.sweeper.source.dir=" + root.resolve("_common"))
+                .expect(0);
         assertThat(lake.daily("a", 1)).doesNotExist();
-        assertThat(lake.run("sweep", "-Dcamus.sweeper.source.dir=" + root)
-                        .expect(0)
-                        .err())
-                .doesNotContain("etl.destination.path");
+        assertThat(lake.run("sweep").expect(0).err()).doesNotContain("etl.destination.path");
         assertThat(lake.sweptLines("a", 1)).containsExactly("own");
     }
 

@@ -27,6 +27,11 @@ public record CommandRequest(
         Clock clock,
         String run,
         BooleanSupplier cancelled) {
+    /** The same request with other settings, as a run of its own. */
+    public CommandRequest with(Configuration other, String otherRun) {
+        return new CommandRequest(arguments, action, other, keys, console, scratch, clock, otherRun, cancelled);
+    }
+
     public static String newRunId(Clock clock) {
         return DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT)
                         .withZone(ZoneOffset.UTC)

@@ -129,4 +129,13 @@ public final class Console {
             shownPercent = -1;
         }
     }
+
+    /** A note, a warning or an error, as fits the exit code that it leads to. */
+    public void note(ExitCode code, String text) {
+        switch (code) {
+            case OK, BUSY -> note(text);
+            case ATTENTION -> warning(text);
+            case FAILED, USAGE -> error(text);
+        }
+    }
 }

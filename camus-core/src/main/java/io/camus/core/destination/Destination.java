@@ -3,6 +3,7 @@ package io.camus.core.destination;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -17,13 +18,19 @@ public interface Destination {
     /** The means for one task attempt to stage files, in a directory of its own below that. */
     Stager stager(Path attempt);
 
+    /** The staging directories that exist, by the commit that each was aimed at. */
+    SortedMap<Long, List<Path>> stagingDirectories() throws IOException;
+
     /** Whether some run has staged work for a commit after this one. */
     boolean hasWorkAfter(long commit) throws IOException;
 
     /** Gives each file a name that is free, before the commit that names them, so that publishing never has to choose. */
     List<StagedFile> settleNames(List<StagedFile> files, long commit) throws IOException;
 
-    /** Puts a commit's files in place, and then its markers. */
+    /** The steps, for a commit's list of files, that take published files and markers away. Each can take effect only once. */
+    List<StagedFile> withdrawals(List<StagedFile> published, long commit, String run) throws IOException;
+
+    /** Takes a commit's withdrawals away, markers first. Then puts its files in place, and last its markers. */
     Publication publish(List<StagedFile> files) throws IOException;
 
     /** Throws away what a run has staged, which it is not going to commit. */

@@ -26,7 +26,7 @@ final class FileNameResolver {
         List<StagedFile> settled = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             StagedFile file = files.get(i);
-            if (file.kind() == StagedFile.Kind.MARKER) {
+            if (file.kind() == StagedFile.Kind.MARKER || file.isWithdrawal()) {
                 // Its name is its meaning, and one that is there already means the same.
                 if (used.add(file.path())) {
                     settled.add(file);
@@ -47,6 +47,7 @@ final class FileNameResolver {
         try {
             // In this order: a carried file that someone has just published does not take its own name.
             return file.kind() != StagedFile.Kind.MARKER
+                    && !file.isWithdrawal()
                     && storage.exists(new Path(file.path()))
                     && storage.exists(new Path(file.staged()));
         } catch (IOException e) {

@@ -1,6 +1,9 @@
 package io.camus.core.destination;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What came of publishing a commit's files.
@@ -22,5 +25,17 @@ public record Publication(int placed, List<Stuck> stuck, List<StagedFile> unacco
     /** Whether some files are in place and others stuck. */
     public boolean isPartial() {
         return placed > 0 && !stuck.isEmpty();
+    }
+
+    /** The topics that have a stuck file. */
+    public Set<String> waitingTopics() {
+        return stuck.stream().map(item -> item.file().partition().topic()).collect(Collectors.toSet());
+    }
+
+    Publication plus(Publication other) {
+        return new Publication(
+                placed + other.placed,
+                Stream.concat(stuck.stream(), other.stuck.stream()).toList(),
+                Stream.concat(unaccounted.stream(), other.unaccounted.stream()).toList());
     }
 }

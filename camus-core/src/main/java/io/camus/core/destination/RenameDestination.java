@@ -6,6 +6,8 @@ import io.camus.core.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
 /** A destination on HDFS or local disk, where a file is staged on the same volume and published by an atomic rename. */
@@ -37,6 +39,11 @@ public final class RenameDestination implements Destination {
     }
 
     @Override
+    public SortedMap<Long, List<Path>> stagingDirectories() throws IOException {
+        return staging.list();
+    }
+
+    @Override
     public boolean hasWorkAfter(long commit) throws IOException {
         return staging.hasWorkAfter(commit);
     }
@@ -44,6 +51,15 @@ public final class RenameDestination implements Destination {
     @Override
     public List<StagedFile> settleNames(List<StagedFile> files, long commit) throws IOException {
         return new FileNameResolver(storage, parallel).settle(files, commit);
+    }
+
+    @Override
+    public List<StagedFile> withdrawals(List<StagedFile> published, long commit, String run) throws IOException {
+        Path directory = new Path(stagingDirectory(commit, run), "withdrawn");
+        storage.createDirectories(directory);
+        return IntStream.range(0, published.size())
+                .mapToObj(i -> published.get(i).withdrawnTo(directory + "/" + i))
+                .toList();
     }
 
     @Override

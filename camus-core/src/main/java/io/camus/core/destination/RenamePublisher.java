@@ -18,6 +18,11 @@ import org.apache.hadoop.fs.Path;
 
 /** Renames the files of a commit into place. Any number of drivers may do so, at once or again. */
 final class RenamePublisher {
+    private static final List<Set<StagedFile.Kind>> STEPS = List.of(
+            Set.of(StagedFile.Kind.UNMARKED),
+            Set.of(StagedFile.Kind.WITHDRAWN),
+            Set.of(StagedFile.Kind.DATA, StagedFile.Kind.QUARANTINE, StagedFile.Kind.RETIRED));
+
     private enum State {
         PLACED,
         STUCK,
@@ -34,18 +39,31 @@ final class RenamePublisher {
         this.parallel = parallel;
     }
 
-    /** Moves the files, and then creates the markers: of no topic with a stuck file, and no directory that lost one. */
+    /** Takes the steps in their order. A topic with a stuck file takes no later step, and a directory that lost one gets no marker. */
     Publication publish(List<StagedFile> files) throws IOException {
-        Publication moved = moveAll(files.stream()
-                .filter(file -> file.kind() != StagedFile.Kind.MARKER)
-                .toList());
-        Set<String> waiting = moved.stuck().stream()
-                .map(stuck -> stuck.file().partition().topic())
-                .collect(Collectors.toSet());
-        Set<String> incomplete =
-                moved.unaccounted().stream().map(StagedFile::directory).collect(Collectors.toSet());
+        Publication moved = Publication.NOTHING;
+        for (Set<StagedFile.Kind> step : STEPS) {
+            Set<String> held = moved.waitingTopics();
+            Map<Boolean, List<StagedFile>> waits = files.stream()
+                    .filter(file -> step.contains(file.kind()))
+                    .collect(Collectors.partitioningBy(
+                            file -> held.contains(file.partition().topic())));
+            moved = moved.plus(moveAll(requireNonNull(waits.get(false))))
+                    .plus(new Publication(
+                            0,
+                            requireNonNull(waits.get(true)).stream()
+                                    .map(file -> new Publication.Stuck(file, "the files that it replaces go first"))
+                                    .toList(),
+                            List.of()));
+        }
+        Set<String> waiting = moved.waitingTopics();
+        List<String> incomplete = moved.unaccounted().stream()
+                .map(file -> file.directory() + "/")
+                .distinct()
+                .toList();
         List<StagedFile> markers = files.stream()
-                .filter(file -> file.kind() == StagedFile.Kind.MARKER && !incomplete.contains(file.directory()))
+                .filter(file -> file.kind() == StagedFile.Kind.MARKER
+                        && incomplete.stream().noneMatch(lost -> lost.startsWith(file.directory() + "/")))
                 .toList();
         List<Publication.Stuck> stuck = new ArrayList<>(moved.stuck());
         parallel.map(
@@ -74,7 +92,7 @@ final class RenamePublisher {
     private Publication moveAll(List<StagedFile> files) throws IOException {
         Map<Path, String> unsynced = new ConcurrentHashMap<>();
         Set<Path> directories = ConcurrentHashMap.newKeySet();
-        List<Moved> moves = parallel.map(files, file -> move(file, directories));
+        List<Moved> moves = parallel.map(files, file -> file.isWithdrawal() ? withdraw(file) : move(file, directories));
         // Until its directory is synced, a power cut could put a file back into staging, which is about to be deleted.
         parallel.map(
                 moves.stream()
@@ -137,7 +155,32 @@ final class RenamePublisher {
         return new Moved(file, State.STUCK, Causes.describe(requireNonNull(failure)));
     }
 
+    /**
+     * A stalled driver must not take away a marker that is up again, or a later file of that name. It can't: the target exists
+     * from the first move until its directory is deleted, and no one creates that directory again.
+     */
+    private Moved withdraw(StagedFile file) {
+        Path source = new Path(file.staged());
+        Path target = new Path(file.path());
+        try {
+            storage.move(source, target);
+        } catch (IOException e) {
+            try {
+                if (!storage.exists(target) && storage.exists(source)) {
+                    return new Moved(
+                            file,
+                            storage.exists(target.getParent()) ? State.STUCK : State.UNACCOUNTED,
+                            Causes.describe(e));
+                }
+            } catch (IOException unknown) {
+                return new Moved(file, State.STUCK, Causes.describe(e));
+            }
+        }
+        return new Moved(file, State.PLACED, "");
+    }
+
+    /** The directory that readers see change. */
     private static Path directory(StagedFile file) {
-        return new Path(file.path()).getParent();
+        return new Path(file.isWithdrawal() ? file.staged() : file.path()).getParent();
     }
 }

@@ -26,7 +26,36 @@ public record StagedFile(
         /** A quarantine file that was replayed or accepted, and is moved aside by the commit that says so. */
         RETIRED,
         /** An empty file that says that its directory is complete. It is created, last, and has no staged copy. */
-        MARKER
+        MARKER,
+        /** A marker that a reload takes down, before anything else. It is moved into the staging directory. */
+        UNMARKED,
+        /** A file that a reload replaces. It is moved there too, before any new file is published. */
+        WITHDRAWN
+    }
+
+    /** Whether it is on its way out of the destination. */
+    public boolean isWithdrawal() {
+        return kind == Kind.UNMARKED || kind == Kind.WITHDRAWN;
+    }
+
+    /** The move that takes this published file or marker to another place. */
+    StagedFile withdrawnTo(String target) {
+        return new StagedFile(
+                kind == Kind.MARKER ? Kind.UNMARKED : Kind.WITHDRAWN,
+                partition,
+                firstOffset,
+                endOffset,
+                path,
+                target,
+                extension,
+                size,
+                records,
+                checksum);
+    }
+
+    /** Whether a run staged it. A commit also names files that it carries on from the one before. */
+    public boolean isStagedBy(String run) {
+        return staged.contains("-" + run + "/");
     }
 
     public static StagedFile marker(String topic, String path) {

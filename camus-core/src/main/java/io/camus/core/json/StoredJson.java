@@ -74,6 +74,11 @@ public final class StoredJson<T> {
         return container.valueStream().filter(JsonNode::isObject).map(ObjectNode.class::cast);
     }
 
+    /** For an upgrade: a value as it is stored. */
+    public static JsonNode treeOf(Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
     public byte[] encode(T value) throws IOException {
         ObjectNode tree = MAPPER.createObjectNode().put(VERSION, version);
         tree.setAll(MAPPER.<ObjectNode>valueToTree(value));
@@ -93,12 +98,15 @@ public final class StoredJson<T> {
             }
             int found = object.remove(VERSION).intValue();
             if (found < 1 || found > version) {
-                throw new IOException(
-                        "it has format version %d, and this release reads versions up to %d; use the release that wrote it, or a later one"
-                                .formatted(found, version));
+                String problem =
+                        "%s can't be read: it has format version %d, and this release reads versions up to %d; use the release that wrote it, or a later one"
+                                .formatted(file, found, version);
+                throw found > version ? new LaterVersionException(problem) : new UnreadableException(problem, null);
             }
             upgrades.subList(found - 1, upgrades.size()).forEach(upgrade -> upgrade.apply(object));
             return MAPPER.treeToValue(object, type);
+        } catch (UnreadableException e) {
+            throw e;
         } catch (IOException | IllegalArgumentException e) {
             throw new UnreadableException(file + " can't be read: " + Causes.describe(e), e);
         }
@@ -128,11 +136,20 @@ public final class StoredJson<T> {
     }
 
     /** A stored file is damaged, or of a format version that this release does not know. */
-    public static final class UnreadableException extends IOException {
+    public static class UnreadableException extends IOException {
         private static final long serialVersionUID = 1L;
 
         UnreadableException(String message, @Nullable Throwable cause) {
             super(message, cause);
+        }
+    }
+
+    /** A stored file is not damaged, but a later release wrote it. */
+    public static final class LaterVersionException extends UnreadableException {
+        private static final long serialVersionUID = 1L;
+
+        LaterVersionException(String message) {
+            super(message, null);
         }
     }
 }

@@ -51,7 +51,7 @@ public record PathTemplate(List<Part> parts) {
         }
         parts.add(new Part(Kind.TEXT, text.substring(end)));
         PathTemplate template = new PathTemplate(List.copyOf(parts));
-        String sample = new TemplateLayout(template, "topic", DateTimeZone.UTC)
+        String sample = new TemplateLayout(template, "topic", DateTimeZone.UTC, Locale.US)
                 .path(new PartitionKey(0, Collections.nCopies(parts.size(), "value")));
         if (sample.matches("(?s).*[{}].*")) {
             throw new IllegalArgumentException(
@@ -65,6 +65,12 @@ public record PathTemplate(List<Part> parts) {
                 .map(Part::text)
                 .toList());
         return template;
+    }
+
+    /** The directories of a Joda pattern, below the topic's. */
+    public static PathTemplate belowTopic(String pattern) {
+        return new PathTemplate(PathLevel.join(PathLevel.split(
+                List.of(new Part(Kind.TOPIC, ""), new Part(Kind.TEXT, "/"), new Part(Kind.TIME, pattern)))));
     }
 
     public boolean has(Kind kind) {

@@ -6,12 +6,15 @@ import io.camus.core.settings.TopicSpelling;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.joda.time.DateTimeZone;
 import org.joda.time.Interval;
+import org.joda.time.format.DateTimeFormat;
+import org.jspecify.annotations.Nullable;
 
 /** One topic's directories by a {@link PathTemplate}. Values are escaped as Hive does. Not thread-safe. */
 public final class TemplateLayout implements Layout {
@@ -24,16 +27,23 @@ public final class TemplateLayout implements Layout {
 
     private final List<Part> parts;
     private final DateTimeZone zone;
+    private final Locale locale;
+    private @Nullable Pattern shape;
 
     // Most records have the time of the one before, as their callers round it.
     private long printedTime;
     private List<String> printed = List.of();
 
-    public TemplateLayout(PathTemplate template, String topic, DateTimeZone zone) {
+    public TemplateLayout(PathTemplate template, String topic, DateTimeZone zone, Locale locale) {
         this.parts = template.parts().stream()
                 .map(part -> part.kind() == Kind.TOPIC ? new Part(Kind.TEXT, TopicSpelling.cleaned(topic)) : part)
                 .toList();
         this.zone = zone;
+        this.locale = locale;
+    }
+
+    private TimeLayout timeLayout(String pattern) {
+        return new TimeLayout(DateTimeFormat.forPattern(pattern).withZone(zone).withLocale(locale));
     }
 
     @Override
@@ -41,7 +51,7 @@ public final class TemplateLayout implements Layout {
         if (printed.isEmpty() || key.time() != printedTime) {
             printed = parts.stream()
                     .map(part -> part.kind() == Kind.TIME
-                            ? TimeLayout.of(part.text(), zone).path(key).replace(":", "%3A")
+                            ? timeLayout(part.text()).path(key).replace(":", "%3A")
                             : part.text())
                     .toList();
             printedTime = key.time();
@@ -73,8 +83,10 @@ public final class TemplateLayout implements Layout {
 
     @Override
     public Optional<PartitionKey> parse(String path) {
-        Matcher places = Pattern.compile(parts.stream().map(this::groupOf).collect(Collectors.joining()))
-                .matcher(path);
+        if (shape == null) {
+            shape = Pattern.compile(parts.stream().map(this::groupOf).collect(Collectors.joining()));
+        }
+        Matcher places = shape.matcher(path);
         if (!places.matches()) {
             return Optional.empty();
         }
@@ -104,7 +116,7 @@ public final class TemplateLayout implements Layout {
                     case FIELD, HEADER -> "[^/]+";
                     case TIME ->
                         Pattern.compile("(\\d+)|(\\p{L}+)|(.)")
-                                .matcher(TimeLayout.of(part.text(), zone).path(PartitionKey.at(0)))
+                                .matcher(timeLayout(part.text()).path(PartitionKey.at(0)))
                                 .results()
                                 .map(piece -> piece.group(1) != null
                                         ? "\\d+"
@@ -127,8 +139,6 @@ public final class TemplateLayout implements Layout {
                 .filter(part -> part.kind() == Kind.TIME)
                 .map(Part::text)
                 .toList();
-        return patterns.isEmpty()
-                ? Optional.empty()
-                : Optional.of(TimeLayout.of(String.join(BETWEEN_TIMES, patterns), zone));
+        return patterns.isEmpty() ? Optional.empty() : Optional.of(timeLayout(String.join(BETWEEN_TIMES, patterns)));
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -44,6 +45,8 @@ public final class Ledger<C extends NumberedCommit> {
 
     private static final String COMMIT = "commit.json.gz";
     private static final String PUBLISHED = "published";
+    private static final String ARCHIVED = "archived";
+    private static final int COMMITS_PER_PART = 100;
     private static final Pattern NAME = Pattern.compile("(\\d{12})\\.(.+)");
 
     private final Storage storage;
@@ -63,6 +66,19 @@ public final class Ledger<C extends NumberedCommit> {
     /** A file that belongs to a commit, and is pruned with it. */
     public Path file(long number, String kind) {
         return new Path(directory, String.format(Locale.ROOT, "%012d.%s", number, kind));
+    }
+
+    public Path commitFile(long number) {
+        return file(number, COMMIT);
+    }
+
+    public LedgerArchive archive() {
+        return new LedgerArchive(storage, directory);
+    }
+
+    /** The numbers that any file has, whether or not their commits can be read. */
+    public NavigableSet<Long> numbers() throws IOException {
+        return list().files().navigableKeySet();
     }
 
     /** The newest commit. One that is damaged or missing is an error: an older one would repeat records. */
@@ -101,7 +117,7 @@ public final class Ledger<C extends NumberedCommit> {
         }
         throw CamusException.failed(
                 "The newest commit is unusable: " + problem
-                        + ". Nothing was changed. Going on from an older commit would repeat records: restore the file, or see \"A damaged commit\" in docs/operate/repairs.md.");
+                        + ". Nothing was changed. Going on from an older commit would repeat records: restore the file, or run 'offsets rebuild'.");
     }
 
     /**
@@ -111,7 +127,10 @@ public final class Ledger<C extends NumberedCommit> {
      */
     public List<C> history(C newest, Consumer<String> damage) throws IOException {
         Deque<C> chain = new ArrayDeque<>(List.of(newest));
-        for (long number = newest.number() - 1; number > 0; number--) {
+        // A rebuilt ledger begins anew, with a commit that has no parent.
+        for (long number = newest.number() - 1;
+                number > 0 && !chain.getFirst().parent().isEmpty();
+                number--) {
             try {
                 C commit = format.read(storage, file(number, COMMIT));
                 if (!commit.run().equals(chain.getFirst().parent())) {
@@ -174,8 +193,40 @@ public final class Ledger<C extends NumberedCommit> {
 
     /** Deletes the commits numbered below {@code firstKept}, oldest first. Pass at most a number that was committed. */
     public void pruneBefore(long firstKept) throws IOException {
+        prune(list(), firstKept);
+    }
+
+    /** The same, once they are in the archive. That takes the commits that are still retained along, so that few calls have to write to it. */
+    public void archiveBefore(long firstKept) throws IOException {
+        Listing listing = list();
+        long archived = listing.files().keySet().stream()
+                .filter(number -> listing.has(number, ARCHIVED))
+                .reduce(0L, Math::max);
+        List<Long> numbers = listing.files().tailMap(archived, false).keySet().stream()
+                .filter(number -> listing.has(number, COMMIT))
+                .toList();
+        for (int from = 0; from < numbers.size() && numbers.get(from) < firstKept; from += COMMITS_PER_PART) {
+            List<Long> part = numbers.subList(from, Math.min(numbers.size(), from + COMMITS_PER_PART));
+            long last = part.get(part.size() - 1);
+            archive()
+                    .add(
+                            part.get(0),
+                            last,
+                            part.stream()
+                                    .flatMap(number -> listing.files().getOrDefault(number, Set.of()).stream()
+                                            .filter(kind -> kind.endsWith(".json.gz"))
+                                            .map(kind -> file(number, kind)))
+                                    .toList());
+            if (last >= firstKept) {
+                storage.createIfAbsent(file(last, ARCHIVED), new byte[0]);
+            }
+        }
+        prune(listing, firstKept);
+    }
+
+    private void prune(Listing listing, long firstKept) throws IOException {
         for (Map.Entry<Long, Set<String>> commit :
-                list().files().headMap(firstKept).entrySet()) {
+                listing.files().headMap(firstKept).entrySet()) {
             // The mark goes first: a mark with no commit means damage.
             if (commit.getValue().remove(PUBLISHED)) {
                 storage.delete(file(commit.getKey(), PUBLISHED));

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.camus.core.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** The directories in which runs write before they commit, each named for the commit it aims at and for its run. */
@@ -34,6 +38,16 @@ public final class StagingDirectories {
 
     public Path directory(long number, String run) {
         return new Path(root, String.format(Locale.ROOT, "%012d-%s", number, run));
+    }
+
+    /** Those that exist, by the commit that each was aimed at. */
+    public SortedMap<Long, List<Path>> list() throws IOException {
+        return storage.list(root).stream()
+                .filter(entry -> aim(entry) > 0)
+                .collect(Collectors.groupingBy(
+                        StagingDirectories::aim,
+                        TreeMap::new,
+                        Collectors.mapping(Storage.Entry::path, Collectors.toList())));
     }
 
     /** Whether some run has staged work for a commit after {@code number}. */

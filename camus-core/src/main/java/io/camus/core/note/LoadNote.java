@@ -1,6 +1,8 @@
 package io.camus.core.note;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.camus.core.json.StoredJson;
+import io.camus.core.layout.TopicLayout;
 import java.util.List;
 import java.util.SortedMap;
 
@@ -11,16 +13,29 @@ import java.util.SortedMap;
  * @param camusExecution the newest execution of the original Camus that the ledger accounts for; empty if none
  */
 public record LoadNote(String ledger, String camusExecution, SortedMap<String, Topic> topics) {
-    static final StoredJson<LoadNote> FORMAT = new StoredJson<>(LoadNote.class);
+    static final StoredJson<LoadNote> FORMAT = new StoredJson<>(LoadNote.class, LoadNote::upgradeFirstVersion);
+
+    private static void upgradeFirstVersion(ObjectNode json) {
+        StoredJson.objectsIn(json.path("topics"))
+                .forEach(topic -> topic.put("logBegan", 0).set("directories", StoredJson.treeOf(TopicLayout.NONE)));
+    }
 
     /**
      * One topic. Its directories are relative to the root.
      *
      * @param layout text that is equal for two jobs that would put its records in the same places
      * @param directory holds all its files; empty if a plugin chooses their paths
+     * @param directories how they are named
+     * @param logBegan when the topic was last found re-created or truncated, in epoch milliseconds; 0 if never
      * @param pluginText whether a plugin makes its records or files, so that a line of text need not be a record
      */
-    public record Topic(String layout, String directory, boolean pluginText, Markers markers) {}
+    public record Topic(
+            String layout,
+            String directory,
+            TopicLayout directories,
+            boolean pluginText,
+            long logBegan,
+            Markers markers) {}
 
     /**
      * Which of a topic's periods are complete. The times are on the clocks that name its directories, as in 2026-03-10T14:00.

@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 
 /**
  * Which keys of a job hold secrets: the settings declared so, and any other key that is named like one.
@@ -117,5 +118,12 @@ public record SecretKeys(SettingCatalog catalog, Predicate<String> isPassedOn, P
         return text.contains("${")
                 ? REFERENCE.matcher(text).results().map(match -> match.group(1)).toList()
                 : List.of();
+    }
+
+    /** A copy of a configuration for a job with another catalog: without the secrets that only this one can tell. */
+    public Configuration blanked(Configuration conf) {
+        Configuration copy = new JobConf(conf);
+        find(conf).keySet().stream().filter(key -> !isNamedLikeOne(key)).forEach(key -> copy.set(key, ""));
+        return copy;
     }
 }

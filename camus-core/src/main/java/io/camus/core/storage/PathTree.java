@@ -1,5 +1,8 @@
 package io.camus.core.storage;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /** How qualified paths lie to each other. */
@@ -9,5 +12,33 @@ public final class PathTree {
     /** Whether a path is a directory itself, or lies below it. */
     public static boolean isWithin(Path path, Path directory) {
         return (path + "/").startsWith(directory + "/");
+    }
+
+    /** A path as it is named from a directory that it lies within; empty for that directory itself. */
+    public static String relative(Path path, Path directory) {
+        return path.equals(directory)
+                ? ""
+                : path.toString().substring(directory.toString().length() + 1);
+    }
+
+    /** The way back from {@link #relative}. Unlike Hadoop's own, it takes the name as it is, whatever signs it holds. */
+    public static Path below(Path directory, String relative) {
+        return relative.isEmpty() ? directory : directory.suffix("/" + relative);
+    }
+
+    /** The files at any depth of a directory, hidden ones too. */
+    public static List<Storage.Entry> files(Storage storage, Path directory) throws IOException {
+        List<Storage.Entry> files = new ArrayList<>();
+        for (Storage.Entry entry : storage.list(directory)) {
+            files.addAll(entry.isDirectory() ? files(storage, entry.path()) : List.of(entry));
+        }
+        return files;
+    }
+
+    /** Deletes a directory if it is empty, and then likewise those above it that lie below {@code root}. */
+    public static void prune(Storage storage, Path directory, Path root) throws IOException {
+        for (Path empty = directory; empty.depth() > root.depth() && storage.deleteIfEmpty(empty); ) {
+            empty = empty.getParent();
+        }
     }
 }

@@ -42,6 +42,11 @@ public record AbsorbedList(List<Source> sources, List<Output> outputs, Dropped d
             return !checksum.equals(Checksums.NONE);
         }
 
+        /** The directory that it lay in, relative like its path. */
+        public String directory() {
+            return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+        }
+
         public boolean isAdopted() {
             return modified == UNREAD;
         }

@@ -2,11 +2,12 @@ package io.camus.core.swept;
 
 import io.camus.core.json.StoredJson;
 import io.camus.core.ledger.StagingDirectories;
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.hadoop.fs.Path;
 
 /** Finds where a topic's files were swept to, with none of the sweeper's settings. */
@@ -21,35 +22,44 @@ public final class SweptDirectories {
 
     private SweptDirectories() {}
 
-    /** Leaves word in a topic's directory that it is swept into a directory that lies elsewhere. */
-    public static void pointTo(Storage storage, Path topic, Path swept) throws IOException {
-        Path pointer = new Path(new Path(topic, HOME), "into-" + StagingDirectories.idOf(swept) + POINTER_EXTENSION);
+    /** The directory of the sweeper's own files for a topic's swept directory. */
+    public static Path homeOf(Path swept) {
+        return new Path(new Path(swept.getParent(), HOME), swept.getName());
+    }
+
+    /**
+     * Leaves word in a topic's directory that it is swept into a directory that lies elsewhere.
+     *
+     * @param root if it holds both, the word stays true when it is moved or copied
+     */
+    public static void pointTo(Storage storage, Path topic, Path swept, Path root) throws IOException {
+        String target = PathTree.isWithin(topic, root) && PathTree.isWithin(swept, root)
+                ? "./" + "../".repeat(topic.depth() - root.depth()) + PathTree.relative(swept, root)
+                : swept.toString();
+        Path pointer = new Path(
+                new Path(topic, HOME), "into-" + StagingDirectories.idOf(new Path(target)) + POINTER_EXTENSION);
         if (!swept.getParent().equals(topic) && !storage.exists(pointer)) {
-            storage.createIfAbsent(pointer, POINTER.encode(new Elsewhere(swept.toString())));
+            storage.createIfAbsent(pointer, POINTER.encode(new Elsewhere(target)));
         }
     }
 
-    /** Every directory with a list of absorbed files that belongs to a topic's directory, if it is one. */
-    public static List<Path> of(Storage storage, Path topic) throws IOException {
-        List<Path> found = new ArrayList<>();
+    /** The swept directories, such as daily, that belong to a topic's directory, if it is one. */
+    public static List<Path> rootsOf(Storage storage, Path topic) throws IOException {
+        SortedSet<Path> roots = new TreeSet<>();
         for (Storage.Entry entry : storage.list(new Path(topic, HOME))) {
             if (entry.isDirectory()) {
-                collect(storage, new Path(topic, entry.name()), found);
+                roots.add(new Path(topic, entry.name()));
             } else if (entry.name().endsWith(POINTER_EXTENSION)) {
-                collect(storage, new Path(POINTER.read(storage, entry.path()).swept()), found);
+                roots.add(new Path(topic, POINTER.read(storage, entry.path()).swept()));
             }
         }
-        found.sort(Comparator.naturalOrder());
-        return found;
+        return List.copyOf(roots);
     }
 
-    private static void collect(Storage storage, Path directory, List<Path> found) throws IOException {
-        for (Storage.Entry entry : storage.list(directory)) {
-            if (entry.isDirectory()) {
-                collect(storage, entry.path(), found);
-            } else if (entry.name().equals(AbsorbedList.NAME)) {
-                found.add(directory);
-            }
-        }
+    /** The lists of absorbed files at any depth of a directory. */
+    public static List<Storage.Entry> listsIn(Storage storage, Path directory) throws IOException {
+        return PathTree.files(storage, directory).stream()
+                .filter(file -> file.name().equals(AbsorbedList.NAME))
+                .toList();
     }
 }

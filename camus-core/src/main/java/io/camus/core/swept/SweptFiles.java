@@ -48,7 +48,6 @@ public final class SweptFiles {
     }
 
     private static String damage(Path file, String fault) {
-        return file + " " + fault
-                + ". Restore it or, if all sources are still there, delete the directory and sweep again";
+        return file + " " + fault + ". Restore it, or run 'verify --repair'";
     }
 }

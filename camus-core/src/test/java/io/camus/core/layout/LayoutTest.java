@@ -3,6 +3,7 @@ package io.camus.core.layout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ class LayoutTest {
     private static final DateTimeZone ZONE = DateTimeZone.forID("America/Sao_Paulo");
 
     private static Layout template(String text) {
-        return new TemplateLayout(PathTemplate.parse(text), "shop.orders", ZONE);
+        return new TemplateLayout(PathTemplate.parse(text), "shop.orders", ZONE, Locale.US);
     }
 
     @ParameterizedTest

@@ -52,7 +52,10 @@ public final class LoadTool extends CommandTool<Invocation> {
                         new StatusCommand(),
                         new VerifyCommand(),
                         new OffsetsCommand(),
-                        new ReplayCommand()),
+                        new ReplayCommand(),
+                        new ReloadCommand(),
+                        new BackfillCommand(),
+                        new WaitCommand()),
                 given,
                 console);
     }
@@ -114,8 +117,7 @@ public final class LoadTool extends CommandTool<Invocation> {
             problems.refuseIfAny();
             CompressionCheck.warnings(conf).forEach(console::warning);
             started.run();
-            return command.run(new Invocation(
-                    request.arguments(), request.action(), JobEnvironment.of(request, directories.orElseThrow())));
+            return command.run(new Invocation(request, JobEnvironment.of(request, directories.orElseThrow())));
         }
     }
 }

@@ -16,7 +16,7 @@ final class OffsetsCommand implements Command<Invocation> {
 
     @Override
     public String summary() {
-        return "show or set the saved offsets, or exchange them with the original Camus";
+        return "show, set or rebuild the saved offsets, or exchange them with the original Camus";
     }
 
     @Override
@@ -24,11 +24,13 @@ final class OffsetsCommand implements Command<Invocation> {
         return """
                 Usage: camus offsets [show] -P FILE [--topic NAME] [OPTIONS]
                        camus offsets set -P FILE (--topic NAME [--partition N] | --all) --to WHERE [--yes]
+                       camus offsets rebuild -P FILE [--yes]
                        camus offsets import -P FILE [--execution NAME] [--yes]
                        camus offsets export -P FILE [--yes]
 
                 show    lists the next offset to read in each partition, beside what Kafka has, and the known gaps.
                 set     shows what a move would skip or load again.
+                rebuild finds the offsets of a lost or damaged ledger again, from the files.
                 import  takes the offsets from the original Camus's newest execution.
                 export  writes them as an execution that the original Camus goes on from.
 
@@ -60,7 +62,7 @@ final class OffsetsCommand implements Command<Invocation> {
 
     @Override
     public List<String> actions() {
-        return List.of("show", "set", "import", "export");
+        return List.of("show", "set", "rebuild", "import", "export");
     }
 
     @Override
@@ -70,6 +72,7 @@ final class OffsetsCommand implements Command<Invocation> {
             case "set" -> List.of("topic", "partition", "to", "all", "new-cluster", "allow-repeats", "yes", "json");
             case "import" -> List.of("execution", "yes", "json");
             case "export" -> List.of("yes");
+            case "rebuild" -> List.of("yes", "json");
             default -> List.of("topic", "json");
         };
         for (Option option : options()) {
@@ -80,6 +83,7 @@ final class OffsetsCommand implements Command<Invocation> {
         }
         return switch (action) {
             case "set" -> new OffsetsSetAction(invocation).run();
+            case "rebuild" -> new OffsetsRebuildAction(invocation).run();
             case "import" -> new OffsetsImportAction(invocation).run();
             case "export" -> new OffsetsExportAction(invocation).run();
             default -> new OffsetsShowAction(invocation).run();

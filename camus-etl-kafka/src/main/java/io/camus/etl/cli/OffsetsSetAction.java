@@ -5,11 +5,11 @@ import io.camus.core.ExitCode;
 import io.camus.core.cli.Arguments;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.etl.admin.offsets.OffsetSetter;
 import io.camus.etl.run.plan.OffsetTarget;
 import io.camus.etl.run.plan.PositionChange;
 import io.camus.etl.settings.LoadCatalog;
-import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +35,7 @@ final class OffsetsSetAction {
                 .orElse(invocation.job().conf());
         OffsetTarget target = OffsetTarget.parse(
                 arguments.value("to").orElseThrow(() -> CamusException.usage("'offsets set' needs --to. Try --help.")),
-                OutputSettings.TIME_ZONE.from(conf).toTimeZone().toZoneId());
+                LayoutSettings.TIME_ZONE.from(conf).toTimeZone().toZoneId());
         boolean byOffset = target instanceof OffsetTarget.Offset || target instanceof OffsetTarget.PerPartition;
         if (topic.isPresent() == arguments.has("all")) {
             throw CamusException.usage("'offsets set' needs either --topic NAME or --all.");

@@ -4,11 +4,11 @@ import io.camus.core.CamusException;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.Console;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.etl.observe.status.Status;
 import io.camus.etl.observe.status.StatusPage;
 import io.camus.etl.observe.status.StatusReader;
 import io.camus.etl.observe.status.StatusText;
-import io.camus.etl.settings.OutputSettings;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
@@ -54,7 +54,7 @@ final class StatusCommand implements Command<Invocation> {
         Optional<StatusPageFile> page =
                 html.isPresent() ? Optional.of(StatusPageFile.of(html.get())) : Optional.empty();
         Optional<String> only = invocation.arguments().value("topic");
-        ZoneId zone = OutputSettings.TIME_ZONE
+        ZoneId zone = LayoutSettings.TIME_ZONE
                 .from(invocation.job().conf())
                 .toTimeZone()
                 .toZoneId();

@@ -35,20 +35,33 @@ final class VerifyCommand implements Command<Invocation> {
 
                   --deep          also read the files, published and swept, and recount the records in Kafka
                   --swept-days N  with --deep: read only what was swept in the last N days
+                  --repair        show the reloads that would mend missing and damaged files; --deep reads the older files too
+                  --yes           with --repair: make them
                   --json          print the result as JSON
                 """;
     }
 
     @Override
     public List<Option> options() {
-        return List.of(Command.flag("deep"), Command.valued("swept-days"), Command.flag("json"));
+        return List.of(
+                Command.flag("deep"),
+                Command.valued("swept-days"),
+                Command.flag("repair"),
+                Command.flag("yes"),
+                Command.flag("json"));
     }
 
     @Override
     public ExitCode run(Invocation invocation) throws IOException {
 
         boolean deep = invocation.arguments().has("deep");
-        if (!deep && invocation.arguments().has("swept-days")) {
+        if (invocation.arguments().has("repair") && !invocation.arguments().has("swept-days")) {
+            return new VerifyRepairAction(invocation).run();
+        } else if (invocation.arguments().has("repair")) {
+            throw CamusException.usage("--swept-days means nothing to 'verify --repair'. Nothing was changed.");
+        } else if (invocation.arguments().has("yes")) {
+            throw CamusException.usage("--yes belongs to 'verify --repair'.");
+        } else if (!deep && invocation.arguments().has("swept-days")) {
             throw CamusException.usage("--swept-days belongs to 'verify --deep', which reads the swept files.");
         }
         Verifier.Report report = deep
@@ -68,14 +81,15 @@ final class VerifyCommand implements Command<Invocation> {
         }
         shown.notes().forEach(console::result);
         shown.problems().forEach(problem -> console.result("WRONG: " + problem));
-        console.result("Checked %s and %s with %s: %s"
-                .formatted(
-                        Table.count(shown.commits(), "commit"),
-                        Table.count(shown.files(), "file"),
-                        Table.count(shown.records(), "record"),
-                        shown.problems().isEmpty()
-                                ? "all is well."
-                                : Table.count(shown.problems().size(), "problem")
-                                        + ". See \"What verify finds\" in docs/operate/verify.md."));
+        console.result(
+                "Checked %s and %s with %s: %s"
+                        .formatted(
+                                Table.count(shown.commits(), "commit"),
+                                Table.count(shown.files(), "file"),
+                                Table.count(shown.records(), "record"),
+                                shown.problems().isEmpty()
+                                        ? "all is well."
+                                        : Table.count(shown.problems().size(), "problem")
+                                                + ". 'verify --repair' reloads files that are missing or damaged. For the rest, see \"What verify finds\" in docs/operate/verify.md."));
     }
 }

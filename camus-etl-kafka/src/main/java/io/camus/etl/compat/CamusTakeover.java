@@ -27,6 +27,11 @@ public record CamusTakeover(JobEnvironment job, GuardedLedger ledger) {
         return new CamusExecutions(job.storage(), job.directories(), job.conf());
     }
 
+    /** The name of the original's newest execution, finished or not; empty if it has none. */
+    public String newestExecution() throws IOException {
+        return executions().after(Commit.ORIGIN).newest().orElse("");
+    }
+
     /** Whether the original has run since a commit. */
     public boolean hasRunSince(Commit last) throws IOException {
         return executions().after(last).newest().isPresent();
@@ -46,7 +51,7 @@ public record CamusTakeover(JobEnvironment job, GuardedLedger ledger) {
         String execution = unseen.finished().get();
         if (new DestinationNotes(job).accountedExecution().compareTo(execution) >= 0) {
             throw CamusException.failed(
-                    "There is no ledger in %s, but this job has already gone on from the Camus execution %s. Going on from it again would repeat records, so nothing was changed. Put the ledger back, or see \"Rebuilding the ledger\" in docs/operate/repairs.md and begin with 'offsets import --execution none --yes'."
+                    "There is no ledger in %s, but this job has already gone on from the Camus execution %s. Going on from it again would repeat records, so nothing was changed. Put the ledger back, or run 'offsets rebuild'."
                             .formatted(job.directories().ledger(), execution));
         }
         OffsetImport found = read(last, Optional.of(execution), execution);

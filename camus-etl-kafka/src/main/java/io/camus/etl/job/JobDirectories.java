@@ -4,6 +4,7 @@ import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.destination.Destination;
 import io.camus.core.destination.RenameProbe;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingType;
 import io.camus.core.settings.TopicSpelling;
@@ -57,7 +58,7 @@ public record JobDirectories(Path destination, Path quarantine, Path base, Path 
             String key = OutputSettings.DESTINATION.key() + "." + topic;
             if (topic.matches("(?i)topics?[._-]?sub[._-]?dir.*")) {
                 throw CamusException.usage("%s would be the destination of a topic named %s. Did you mean %s?"
-                        .formatted(key, topic, OutputSettings.SUB_DIR.key()));
+                        .formatted(key, topic, LayoutSettings.SUB_DIR.key()));
             }
             Path root = qualified(Setting.required(key, SettingType.PATH, ""), conf);
             if (PathTree.isWithin(root, quarantine)) {

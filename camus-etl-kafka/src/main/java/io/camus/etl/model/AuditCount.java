@@ -28,6 +28,20 @@ public record AuditCount(
         return List.copyOf(sums.values());
     }
 
+    /** What has to be added to some counts to give others. */
+    public static List<AuditCount> correction(List<AuditCount> before, List<AuditCount> after) {
+        Stream<AuditCount> takenBack = before.stream()
+                .map(old -> new AuditCount(
+                        old.topic, old.start, old.end, old.server, old.service, -old.count, old.first, old.last));
+        return aggregate(Stream.concat(takenBack, after.stream())).stream()
+                .filter(sum -> sum.count != 0)
+                .toList();
+    }
+
+    public TimeSpan times() {
+        return new TimeSpan(first, last);
+    }
+
     public AuditCount withOrigin(String newServer, String newService) {
         return new AuditCount(topic, start, end, newServer, newService, count, first, last);
     }

@@ -60,6 +60,7 @@ public record Commit(
         LOAD,
         OFFSETS,
         REPLAY,
+        RELOAD,
         IMPORT,
         EXPORT
     }

@@ -31,7 +31,9 @@ public record Hold(String topic, int partition, String reason) {
                 "%d of its committed files can't be published, such as %s (%s). They are safe in staging, and keep these paths. Mend the cause, and the next run publishes them"
                         .formatted(
                                 files.size(),
-                                files.get(0).file().path(),
+                                files.get(0).file().isWithdrawal()
+                                        ? files.get(0).file().staged()
+                                        : files.get(0).file().path(),
                                 files.get(0).reason()))));
         return holds;
     }

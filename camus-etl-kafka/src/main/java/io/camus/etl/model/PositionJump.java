@@ -1,6 +1,7 @@
 package io.camus.etl.model;
 
 import io.camus.core.destination.PartitionId;
+import io.camus.core.destination.StagedFile;
 
 /**
  * A position that moved without records being read.
@@ -8,6 +9,11 @@ import io.camus.core.destination.PartitionId;
  * @param time when it was noticed, in epoch milliseconds
  */
 public record PositionJump(PartitionId partition, Reason reason, long from, long to, long time) {
+
+    /** Whether it has the offsets of a file. */
+    public boolean standsFor(StagedFile file) {
+        return partition.equals(file.partition()) && from == file.firstOffset() && to == file.endOffset();
+    }
 
     /** Why a position moved. */
     public enum Reason {
@@ -23,6 +29,7 @@ public record PositionJump(PartitionId partition, Reason reason, long from, long
         OPERATOR,
         /** The original Camus loaded these offsets. */
         IMPORTED,
+
         /** Not a move: a committed file, with records of these offsets, was found neither staged nor published. */
         UNACCOUNTED
     }

@@ -17,7 +17,7 @@ public record PulledRange(
         int firstEpoch,
         int lastEpoch,
         List<StagedFile> files,
-        List<AuditCount> audit,
+
         String trouble,
         List<String> rejections) {
     /** A range of which nothing can be kept. */
@@ -26,7 +26,6 @@ public record PulledRange(
                 new CoveredRange(partition, start, start, RecordCounts.NONE),
                 Position.UNKNOWN_EPOCH,
                 Position.UNKNOWN_EPOCH,
-                List.of(),
                 List.of(),
                 trouble,
                 List.of());

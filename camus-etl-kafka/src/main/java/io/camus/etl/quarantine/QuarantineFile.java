@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -44,18 +45,23 @@ public record QuarantineFile(
     public static List<QuarantineFile> listIn(Storage storage, Path topic) throws IOException {
         List<QuarantineFile> files = new ArrayList<>();
         for (Storage.Entry file : storage.list(topic)) {
-            Matcher name = NAME.matcher(file.name());
-            if (name.matches()) {
-                files.add(new QuarantineFile(
-                        new PartitionId(topic.getName(), Integer.parseInt(name.group(1))),
+            of(topic.getName(), file).ifPresent(files::add);
+        }
+        return files;
+    }
+
+    /** Nothing for a file with another kind of name. */
+    public static Optional<QuarantineFile> of(String topic, Storage.Entry file) {
+        Matcher name = NAME.matcher(file.name());
+        return name.matches()
+                ? Optional.of(new QuarantineFile(
+                        new PartitionId(topic, Integer.parseInt(name.group(1))),
                         Long.parseLong(name.group(2)),
                         Long.parseLong(name.group(3)),
                         Long.parseLong(name.group(4)),
                         file.path(),
-                        file.size()));
-            }
-        }
-        return files;
+                        file.size()))
+                : Optional.empty();
     }
 
     public void read(Storage storage, QuarantineFormat.Visitor visitor) throws IOException {

@@ -59,6 +59,8 @@ public final class LoadRun {
 
         timer.report(pulled.job(), job.conf(), job.console());
         PostCommitActions.catchUp(job, committed, monitor::warn);
+        ArchiveExpiry.afterCommit(
+                ledger.unguarded(), base, committed.commit(), planned.setup().snapshot(), monitor::warn);
         return new ReportStage(job, monitor)
                 .run(transaction, planned.setup().snapshot(), pulled.remarks(), judged, committed);
     }

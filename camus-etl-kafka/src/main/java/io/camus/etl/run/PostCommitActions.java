@@ -14,11 +14,11 @@ import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
 /** What follows from the ledger, and may lag behind it: audit messages and a consumer group's offsets. */
-final class PostCommitActions {
+public final class PostCommitActions {
     private PostCommitActions() {}
 
     /** Brings them up to date. A failure is a warning. */
-    static void catchUp(JobEnvironment job, CommitResult result, Consumer<String> warnings) {
+    public static void catchUp(JobEnvironment job, CommitResult result, Consumer<String> warnings) {
         Configuration conf = job.conf();
         Commit commit = result.commit();
         Optional<String> group = AuditSettings.CONSUMER_GROUP.from(conf);

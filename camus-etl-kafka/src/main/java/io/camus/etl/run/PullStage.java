@@ -1,14 +1,14 @@
 package io.camus.etl.run;
 
-import io.camus.core.ledger.StagingDirectories;
-import io.camus.core.mapreduce.JobRunner;
 import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.kafka.KafkaCluster;
 import io.camus.etl.model.DecoderRemarks;
 import io.camus.etl.model.Hold;
 import io.camus.etl.model.PathMatch;
 import io.camus.etl.model.PulledRange;
+import io.camus.etl.model.TimeSpan;
 import io.camus.etl.run.commit.Transaction;
+import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.task.read.PullJob;
 import java.io.IOException;
 import java.util.List;
@@ -31,14 +31,6 @@ record PullStage(JobEnvironment job, KafkaCluster cluster) {
             List<Hold> changed,
             Optional<Job> job) {}
 
-    static JobRunner runnerOf(JobEnvironment job) {
-        return new JobRunner(
-                job.conf(),
-                "camus-" + StagingDirectories.idOf(job.directories().ledger()),
-                job.scratch(),
-                job.cancelled());
-    }
-
     Result run(Transaction transaction, PlanStage.Result planned) throws IOException {
         if (!planned.tasks().isEmpty()) {
             job.directories()
@@ -47,14 +39,15 @@ record PullStage(JobEnvironment job, KafkaCluster cluster) {
                             transaction.stagingDirectory(),
                             planned.setup().plan().movedTopics());
         }
-        PullJob pull = new PullJob(runnerOf(job), job.conf(), job.directories(), job.console());
+        PullJob pull = new PullJob(job);
         List<PulledRange> ranges = planned.tasks().isEmpty()
                 ? List.of()
                 : pull.run(
                         planned.tasks(),
                         transaction.stagingDirectory(),
                         transaction.base().matchedPaths(),
-                        job.clock().instant());
+                        TimeSpan.from(
+                                KafkaSettings.oldestTime(job.conf(), job.clock().millis())));
         // The consumer knows topics by name only: had one been re-created, it would have read the new one.
         List<Hold> changed = cluster.changedSince(
                 planned.setup().snapshot(), planned.setup().plan().movedTopics());

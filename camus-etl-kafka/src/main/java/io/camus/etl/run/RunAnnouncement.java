@@ -3,6 +3,7 @@ package io.camus.etl.run;
 import com.linkedin.camus.etl.RecordWriterProvider;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.etl.job.FormatWithCodec;
 import io.camus.etl.job.FormatWriterProvider;
@@ -14,7 +15,6 @@ import io.camus.etl.run.plan.UnmatchedNames;
 import io.camus.etl.settings.BuiltInPlugins;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.KafkaSettings;
-import io.camus.etl.settings.OutputSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,6 +72,6 @@ final class RunAnnouncement {
                         : Optional.empty();
         String files = output.map(known -> known.format().describe(known.codec()))
                 .orElse("written by " + writer.getSimpleName());
-        return files + "; time zone " + OutputSettings.TIME_ZONE.from(conf);
+        return files + "; time zone " + LayoutSettings.TIME_ZONE.from(conf);
     }
 }

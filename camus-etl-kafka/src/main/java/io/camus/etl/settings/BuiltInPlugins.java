@@ -4,6 +4,8 @@ import io.camus.formats.FileFormats;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** What the job knows of the plugins that it ships. They are named here, and not imported, as a user's settings name them. */
 public final class BuiltInPlugins {
@@ -64,5 +66,17 @@ public final class BuiltInPlugins {
     /** The name of the format that a writer class writes; nothing for a user's class, also if it extends one of ours. */
     public static Optional<String> formatOf(String writer) {
         return Optional.ofNullable(FORMATS_BY_WRITER.get(writer));
+    }
+
+    /** The names of the formats that have a built-in writer. */
+    public static SortedSet<String> formats() {
+        return new TreeSet<>(FORMATS_BY_WRITER.values());
+    }
+
+    /** The built-in writer class of a format. */
+    public static Optional<String> writerOf(String format) {
+        return FORMATS_BY_WRITER.keySet().stream()
+                .filter(writer -> format.equals(FORMATS_BY_WRITER.get(writer)))
+                .findFirst();
     }
 }

@@ -1,5 +1,6 @@
 package io.camus.etl.settings;
 
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.SettingType;
@@ -106,6 +107,6 @@ public final class DecodeSettings {
         return new EventTimeRule(
                 TIMESTAMP_FIELD.from(settings).orElse(List.of()),
                 TIMESTAMP_FORMAT.from(settings),
-                OutputSettings.TIME_ZONE.from(settings));
+                LayoutSettings.TIME_ZONE.from(settings));
     }
 }

@@ -1,5 +1,6 @@
 package io.camus.etl.settings;
 
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
@@ -77,28 +78,18 @@ public final class JobSettings {
                     "com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider",
                     "The `RecordWriterProvider`.")
             .perTopic();
-    public static final Setting<String> PARTITIONER = Setting.of(
-                    "etl.partitioner.class",
-                    SettingType.CLASS,
-                    "com.linkedin.camus.etl.kafka.partitioner.DefaultPartitioner",
-                    "The `Partitioner`.")
-            .perTopic();
+
     public static final Setting<String> ALLOCATOR = Setting.of(
             "camus.work.allocator.class",
             SettingType.CLASS,
             "com.linkedin.camus.workallocater.BaseAllocator",
             "The `WorkAllocator`.");
-    public static final SettingGroup PLUGINS = SettingGroup.of("Plugins", DECODER, WRITER, PARTITIONER, ALLOCATOR);
+    public static final SettingGroup PLUGINS =
+            SettingGroup.of("Plugins", DECODER, WRITER, LayoutSettings.PARTITIONER, ALLOCATOR);
 
     private JobSettings() {}
 
     /** The name of the partitioner class, whose default depends on whether a template is set. */
-    public static String partitioner(Configuration conf) {
-        return conf.get(PARTITIONER.key(), "").isBlank()
-                        && PipelineSettings.TEMPLATE.from(conf).isPresent()
-                ? "com.linkedin.camus.etl.kafka.partitioner.TemplatePartitioner"
-                : PARTITIONER.from(conf);
-    }
 
     /** The name of the decoder class, whose default depends on the kind of registry that is set. */
     public static String decoder(Configuration conf) {

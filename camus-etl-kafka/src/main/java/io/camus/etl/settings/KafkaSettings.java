@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 
 /** Where to read, and how much. */
 public final class KafkaSettings {
@@ -121,5 +122,10 @@ public final class KafkaSettings {
             throw new IllegalArgumentException(
                     "'" + topic + "' can't name a topic; put commas between topics, with no quotes or brackets");
         }
+    }
+
+    /** The event time before which a run drops records. Both are epoch milliseconds. */
+    public static long oldestTime(Configuration conf, long now) {
+        return MAX_HISTORICAL_DAYS.from(conf).map(age -> now - age.toMillis()).orElse(0L);
     }
 }

@@ -4,6 +4,7 @@ import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.SettingType;
 import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
 
 /** The files that say that a period is complete. */
 public final class MarkerSettings {
@@ -35,4 +36,9 @@ public final class MarkerSettings {
     public static final SettingGroup GROUP = SettingGroup.of("Complete hours", ENABLED, NAME, GRACE);
 
     private MarkerSettings() {}
+
+    /** Whether a topic gets markers where its layout has a place for them, given the configuration as it sees it. */
+    public static boolean areWritten(Configuration conf) {
+        return ENABLED.from(conf) && JobSettings.MOVE_DATA.from(conf);
+    }
 }

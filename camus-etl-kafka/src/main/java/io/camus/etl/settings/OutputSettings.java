@@ -1,15 +1,14 @@
 package io.camus.etl.settings;
 
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.SettingType;
 import io.camus.formats.FileFormats;
 import io.camus.formats.file.Compression;
 import io.camus.formats.file.FormatOptions;
-import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.joda.time.DateTimeZone;
 
 /** The settings of the built-in writers and partitioners. */
 public final class OutputSettings {
@@ -17,20 +16,6 @@ public final class OutputSettings {
                     "etl.destination.path",
                     SettingType.PATH,
                     "The directory that gets one directory of data files per topic.")
-            .perTopic();
-
-    public static final Setting<String> SUB_DIR = Setting.of(
-                    "etl.destination.path.topic.sub.dir",
-                    SettingType.TEXT.map("text", OutputSettings::checkSubDir),
-                    "hourly",
-                    "The directory between a topic's directory and the year. For `DailyPartitioner` the default is `daily`.")
-            .perTopic();
-
-    public static final Setting<DateTimeZone> TIME_ZONE = Setting.of(
-                    "etl.default.timezone",
-                    SettingType.TEXT.map("time zone", OutputSettings::zone),
-                    "America/Los_Angeles",
-                    "The zone of the time directories, and of event times that name no zone.")
             .perTopic();
 
     public static final Setting<Integer> PARTITION_MINUTES = Setting.of(
@@ -85,8 +70,8 @@ public final class OutputSettings {
     public static final SettingGroup GROUP = SettingGroup.of(
             "Output",
             DESTINATION,
-            SUB_DIR,
-            TIME_ZONE,
+            LayoutSettings.SUB_DIR,
+            LayoutSettings.TIME_ZONE,
             PARTITION_MINUTES,
             ROLL_BYTES,
             COMPRESS,
@@ -109,23 +94,5 @@ public final class OutputSettings {
                 FormatOptions.LARGEST_ROW_GROUP_BYTES,
                 DELIMITER.from(conf),
                 conf));
-    }
-
-    private static DateTimeZone zone(String id) {
-        try {
-            return DateTimeZone.forID(id);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("expected a time zone such as UTC, Europe/Berlin or +05:30", e);
-        }
-    }
-
-    private static String checkSubDir(String text) {
-        String directory = text.replaceAll("^/+|/+$", "");
-        if (directory.isEmpty()
-                || directory.contains(":")
-                || Arrays.asList(directory.split("/")).contains("..")) {
-            throw new IllegalArgumentException("expected a directory name such as hourly, with no colon and no ..");
-        }
-        return directory;
     }
 }

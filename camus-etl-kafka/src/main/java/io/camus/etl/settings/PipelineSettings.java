@@ -1,14 +1,12 @@
 package io.camus.etl.settings;
 
-import io.camus.core.CamusException;
-import io.camus.core.layout.PathTemplate;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.settings.Setting;
 import io.camus.core.settings.SettingGroup;
 import io.camus.core.settings.SettingProblems;
 import io.camus.core.settings.SettingType;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,23 +32,13 @@ public final class PipelineSettings {
                     "The names of the [quality checks](../operate/quality-checks.md); `none` for a topic that has none. Each is set up under `camus.check.<name>.`")
             .perTopic()
             .protective();
-    public static final Setting<Optional<PathTemplate>> TEMPLATE = Setting.optional(
-                    "camus.path.template",
-                    SettingType.TEXT.map("template", PathTemplate::parse),
-                    "The [directory of a record](../operate/layout.md#path-templates), such as `{topic}/dt={time:yyyy-MM-dd}`. It makes `TemplatePartitioner` the default.")
-            .perTopic();
-    public static final SettingGroup GROUP = SettingGroup.of("Pipelines", CONVERTERS, CHECKS, TEMPLATE);
+
+    public static final SettingGroup GROUP = SettingGroup.of("Pipelines", CONVERTERS, CHECKS, LayoutSettings.TEMPLATE);
 
     /** Any other converter, a new built-in too, is taken to hide fields. */
     private static final Set<String> HIDING_NOTHING = Set.of("filter", "add-coordinates", "add-headers", "header-line");
 
     private PipelineSettings() {}
-
-    public static PathTemplate template(Configuration conf) {
-        return TEMPLATE.from(conf)
-                .orElseThrow(() -> CamusException.usage(
-                        "TemplatePartitioner needs " + TEMPLATE.key() + ", such as {topic}/dt={time:yyyy-MM-dd}."));
-    }
 
     /** Whether a key is an option of a converter or a check. */
     public static boolean isOption(String key) {

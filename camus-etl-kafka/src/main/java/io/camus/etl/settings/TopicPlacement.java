@@ -1,5 +1,6 @@
 package io.camus.etl.settings;
 
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.layout.PathTemplate;
 import io.camus.core.settings.TopicSpelling;
 import java.util.Optional;
@@ -15,9 +16,9 @@ public record TopicPlacement(String directory, boolean isByPlugin, String descri
 
     /** The placement of a topic of a cluster, given the configuration as the topic sees it. */
     public static TopicPlacement of(String topic, String clusterId, Configuration conf) {
-        String partitioner = JobSettings.partitioner(conf);
+        String partitioner = LayoutSettings.partitioner(conf);
         boolean isByPlugin = !BuiltInPlugins.ALL_PARTITIONERS.contains(partitioner);
-        Optional<PathTemplate> template = PipelineSettings.TEMPLATE.from(conf);
+        Optional<PathTemplate> template = LayoutSettings.TEMPLATE.from(conf);
         return new TopicPlacement(
                 isByPlugin ? "" : template.map(given -> given.rootOf(topic)).orElse(TopicSpelling.cleaned(topic)),
                 isByPlugin,
@@ -26,7 +27,7 @@ public record TopicPlacement(String directory, boolean isByPlugin, String descri
                         clusterId,
                         partitioner,
                         template.isPresent()
-                                ? conf.getTrimmed(PipelineSettings.TEMPLATE.key())
-                                : OutputSettings.SUB_DIR.from(conf)));
+                                ? conf.getTrimmed(LayoutSettings.TEMPLATE.key())
+                                : LayoutSettings.SUB_DIR.from(conf)));
     }
 }

@@ -6,13 +6,16 @@ import io.camus.core.storage.Storage;
 import io.camus.core.swept.AbsorbedList;
 import io.camus.core.swept.SweptFiles;
 import io.camus.sweep.plan.SourceFile;
+import io.camus.sweep.plan.SweepFolder;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 
 /** Decides whether a swept directory really has a source file's records. It reads both, since the source may be the last good copy. */
@@ -42,10 +45,15 @@ public final class AbsorptionCheck {
     }
 
     /** The directory that lists this very file, and whose own files are as they were written. */
-    Optional<Path> sweptInto(SourceFile file) throws IOException {
-        for (Path directory = swept.suffix("/" + file.path()).getParent();
-                directory.depth() >= swept.depth();
-                directory = directory.getParent()) {
+    Optional<Path> sweptInto(SourceFile file, SweepFolder day) throws IOException {
+        // A single hour, or a whole topic, is swept into a directory that has the name of its source.
+        Set<Path> candidates = new LinkedHashSet<>(List.of(day.in(swept)));
+        for (Path above = swept.suffix("/" + file.path()).getParent();
+                above.depth() >= swept.depth();
+                above = above.getParent()) {
+            candidates.add(above);
+        }
+        for (Path directory : candidates) {
             Optional<Listing> listing = listing(directory);
             if (listing.isPresent()
                     && lists(listing.get(), file)

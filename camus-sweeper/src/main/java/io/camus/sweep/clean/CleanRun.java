@@ -3,10 +3,14 @@ package io.camus.sweep.clean;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.CommandRequest;
 import io.camus.core.note.LoadNotes;
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import io.camus.core.store.SchemeStorage;
 import io.camus.core.swept.CleanReceipt;
 import io.camus.formats.file.InputFile;
+import io.camus.sweep.plan.FolderFinder;
+import io.camus.sweep.plan.ReloadGuard;
+import io.camus.sweep.plan.SweepFolder;
 import io.camus.sweep.plan.SweepWindow;
 import io.camus.sweep.plan.TopicDirectories;
 import io.camus.sweep.plan.TopicLoop;
@@ -42,8 +46,9 @@ public final class CleanRun {
         FOR_ALL_TOPICS
     }
 
-    /** A source day past its retention, with the files that went or would go. */
-    public record ExpiredDay(String topic, String day, long files, long bytes, long kept, List<String> paths) {}
+    /** A source day, or a {@code swept} one, past its retention, with the files that went or would go. */
+    public record ExpiredDay(
+            String topic, String day, long files, long bytes, long kept, List<String> paths, boolean swept) {}
 
     /**
      * What had expired.
@@ -78,11 +83,52 @@ public final class CleanRun {
 
     private void clean(TopicDirectories topic, Configuration conf) throws IOException {
         int days = SweepSettings.RETENTION_DAYS.from(conf);
+        int sweptDays = SweepSettings.SWEPT_RETENTION_DAYS.from(conf);
+        if (days < 0 && sweptDays < 0) {
+            return;
+        }
+        LocalDateTime now = new LocalDateTime(request.clock().millis(), SweepWindow.zone(conf));
+        Optional<SwapLedger> swaps = topic.swept().map(swept -> new SwapLedger(storage, swept));
+        // Deleting is safe beside a sweep, so the lock is not taken: finishing a swap is repeatable by anyone.
+        if (mode == Mode.DELETE && swaps.isPresent() && swaps.get().exist()) {
+            swaps.get().recover();
+        }
+        new ReloadGuard(storage, topic).requireNoStaleFolder();
+        if (sweptDays >= 0) {
+            expire(topic, topic.swept().orElseThrow(), now.minusDays(sweptDays), mode);
+        }
         if (days < 0) {
             return;
         }
-        boolean deletes = mode == Mode.DELETE && (topic.swept().isPresent() || confirm(topic));
-        LocalDateTime before = new LocalDateTime(request.clock().millis(), SweepWindow.zone(conf)).minusDays(days);
+        Mode confirmed =
+                mode == Mode.DELETE && (topic.swept().isPresent() || confirm(topic)) ? Mode.DELETE : Mode.DRY_RUN;
+        if (topic.swept().isEmpty() && new SwapLedger(storage, topic.source()).exist()) {
+            // The source is a swept directory itself.
+            expire(topic, topic.source(), now.minusDays(days), confirmed);
+        } else {
+            cleanSources(topic, conf, now.minusDays(days), confirmed);
+        }
+    }
+
+    private void expire(TopicDirectories topic, Path swept, LocalDateTime before, Mode chosen) throws IOException {
+        SweptExpiry expiry = new SweptExpiry(storage, topic, swept);
+        List<SweptExpiry.Day> days = expiry.expired(before);
+        if (chosen == Mode.DELETE) {
+            expiry.remove(days, request.run(), request.clock());
+        }
+        days.forEach(day -> result.days()
+                .add(new ExpiredDay(
+                        topic.name(),
+                        day.folder().name(),
+                        day.files().size(),
+                        day.files().stream().mapToLong(Storage.Entry::size).sum(),
+                        0,
+                        day.files().stream().map(file -> file.path().toString()).toList(),
+                        true)));
+    }
+
+    private void cleanSources(TopicDirectories topic, Configuration conf, LocalDateTime before, Mode chosen)
+            throws IOException {
         Optional<AbsorptionCheck> proof = topic.swept()
                 .map(swept -> new AbsorptionCheck(
                         storage,
@@ -90,7 +136,13 @@ public final class CleanRun {
                         isConfirmedNow() ? AbsorptionCheck.Adopted.TRUST : AbsorptionCheck.Adopted.KEEP,
                         file -> OptionalLong.of(SweepSettings.formats(conf).readWhole(new InputFile(storage, file)))));
         TopicCleaner cleaner = new TopicCleaner(storage, topic, proof);
-        List<TopicCleaner.Day> expired = deletes ? delete(topic, cleaner, before) : cleaner.expired(before);
+        FolderFinder.Found found = new FolderFinder(storage, topic, SweepFolder.DAYS).find();
+        found.describeUnplaced(topic.name()).ifPresent(text -> topics.note(ExitCode.ATTENTION, text));
+        List<TopicCleaner.Day> expired = cleaner.expired(found.folders(), before);
+        if (chosen == Mode.DELETE) {
+            cleaner.delete(
+                    expired, storage::trash, request.run(), request.clock().instant());
+        }
         expired.forEach(day -> result.days().add(describe(topic, day)));
         noteKept(topic, conf, expired, proof.map(AbsorptionCheck::damage).orElse(List.of()));
     }
@@ -100,6 +152,12 @@ public final class CleanRun {
         Path all = new Path(
                 new Path(TopicDirectories.sourceRoot(request.conf()), LoadNotes.DIRECTORY),
                 "clean-confirmed-" + SweepSettings.SOURCE_SUBDIR.from(request.conf()));
+        // A confirmation for Camus's own layout under the one root may date from a release that looked nowhere else.
+        if (topic.layout().isKnown()
+                || !topic.source().getName().equals(SweepSettings.SOURCE_SUBDIR.from(request.conf()))
+                || !PathTree.isWithin(topic.source(), TopicDirectories.sourceRoot(request.conf()))) {
+            all = all.suffix(".layouts");
+        }
         Path own = all.suffix("-" + topic.name());
         if (isConfirmedNow()) {
             storage.createIfAbsent(consent == Consent.FOR_ALL_TOPICS ? all : own, new byte[0]);
@@ -109,18 +167,6 @@ public final class CleanRun {
             result.unconfirmed().add(topic.name());
         }
         return confirmed;
-    }
-
-    private List<TopicCleaner.Day> delete(TopicDirectories topic, TopicCleaner cleaner, LocalDateTime before)
-            throws IOException {
-        Optional<SwapLedger> swaps = topic.swept().map(swept -> new SwapLedger(storage, swept));
-        // Deleting is safe beside a sweep, so the lock is not taken: finishing a swap is repeatable by anyone.
-        if (swaps.isPresent() && swaps.get().exist()) {
-            swaps.get().recover();
-        }
-        List<TopicCleaner.Day> expired = cleaner.expired(before);
-        cleaner.delete(expired, storage::trash, request.run(), request.clock().instant());
-        return expired;
     }
 
     private void noteKept(
@@ -146,6 +192,7 @@ public final class CleanRun {
                 day.kept().size(),
                 day.files().stream()
                         .map(file -> topic.directory() + "/" + file.path())
-                        .toList());
+                        .toList(),
+                false);
     }
 }

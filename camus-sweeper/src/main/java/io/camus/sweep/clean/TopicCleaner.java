@@ -1,8 +1,12 @@
 package io.camus.sweep.clean;
 
+import io.camus.core.CamusException;
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import io.camus.core.storage.TemporaryNames;
 import io.camus.core.swept.CleanReceipt;
+import io.camus.core.swept.ExpiredPeriods;
+import io.camus.sweep.plan.ReloadGuard;
 import io.camus.sweep.plan.SourceFile;
 import io.camus.sweep.plan.SweepFolder;
 import io.camus.sweep.plan.TopicDirectories;
@@ -12,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
 
@@ -43,24 +48,26 @@ public final class TopicCleaner {
         this.topic = topic;
     }
 
-    /** The days that began before a local time. */
-    public List<Day> expired(LocalDateTime before) throws IOException {
+    /** Those of some days that began before a local time. */
+    public List<Day> expired(List<SweepFolder> folders, LocalDateTime before) throws IOException {
+        BiPredicate<LocalDateTime, LocalDateTime> isSweptNoMore = topic.swept().isEmpty()
+                ? (start, end) -> false
+                : new ExpiredPeriods(storage, topic.swept().get()).read();
         List<Day> days = new ArrayList<>();
-
-        for (SweepFolder folder : SweepFolder.find(storage, topic.source(), SweepFolder.DAYS)) {
-            if (!folder.start().isBefore(before)) {
-                break;
-            }
+        for (SweepFolder folder : folders.stream()
+                .filter(folder -> folder.date().isBefore(before))
+                .toList()) {
             Day day = new Day(folder, new ArrayList<>(), new ArrayList<>());
             for (SourceFile file : folder.files(storage, topic.source())) {
-                Optional<String> sweptInto = proof.isEmpty()
+                Optional<String> sweptInto = proof.isEmpty() || isSweptNoMore.test(folder.start(), folder.end())
                         ? Optional.of("")
-                        : proof.get().sweptInto(file).map(Path::toString);
+                        : proof.get().sweptInto(file, folder).map(Path::toString);
+                Path path = file.entry().path();
                 sweptInto.ifPresentOrElse(
                         directory -> day.files()
                                 .add(new CleanReceipt.Deleted(
-                                        topic.source().getName() + "/" + file.path(), file.size(), directory)),
-                        () -> day.kept().add(topic.source().suffix("/" + file.path())));
+                                        PathTree.relative(path, topic.directory()), file.size(), directory)),
+                        () -> day.kept().add(path));
             }
             days.add(day);
         }
@@ -72,25 +79,41 @@ public final class TopicCleaner {
                 days.stream().flatMap(day -> day.files().stream()).toList();
         Path receipts = new Path(topic.directory(), CleanReceipt.DIRECTORY);
         if (!files.isEmpty()) {
-            CleanReceipt.FORMAT.create(
-                    storage, new Path(receipts, run + CleanReceipt.EXTENSION), new CleanReceipt(files));
+            announce(
+                    new Path(
+                            receipts,
+                            run + (topic.isSourceShared() ? "-" + topic.name() : "") + CleanReceipt.EXTENSION),
+                    files);
         }
         for (CleanReceipt.Deleted file : files) {
             remover.remove(topic.directory().suffix("/" + file.path()));
         }
-        for (Day day : days) {
-            Path directory = day.folder().in(topic.source());
-            boolean gone = deleteIfBare(directory);
-            for (Path parent = directory.getParent();
-                    gone && parent.depth() > topic.source().depth();
-                    parent = parent.getParent()) {
-                gone = storage.deleteIfEmpty(parent);
+        for (String directory : days.stream()
+                .flatMap(day -> day.folder().directories().stream())
+                .toList()) {
+            Path bare = PathTree.below(topic.source(), directory);
+            // Where fields come after the time, the marker lies above a day's directories.
+            for (boolean gone = deleteIfBare(bare);
+                    gone && bare.depth() > topic.source().depth() + 1; ) {
+                bare = bare.getParent();
+                gone = storage.list(bare).stream().noneMatch(Storage.Entry::isDirectory) && deleteIfBare(bare);
             }
         }
         for (Storage.Entry receipt : storage.list(receipts)) {
             if (receipt.modified() < now.minus(RECEIPTS_KEPT).toEpochMilli()) {
                 storage.delete(receipt.path());
             }
+        }
+    }
+
+    /** A reload takes every file in a receipt for gone. One that began too early to see this receipt is seen here. */
+    private void announce(Path receipt, List<CleanReceipt.Deleted> files) throws IOException {
+        CleanReceipt.FORMAT.create(storage, receipt, new CleanReceipt(files));
+        try {
+            new ReloadGuard(storage, topic).requireNoStaleFolder();
+        } catch (CamusException e) {
+            storage.delete(receipt);
+            throw e;
         }
     }
 

@@ -23,7 +23,7 @@ final class CleanCommand implements Command<CommandRequest> {
 
     @Override
     public String summary() {
-        return "delete source files that have passed their retention";
+        return "delete source files and swept days that have passed their retention";
     }
 
     @Override
@@ -34,6 +34,7 @@ final class CleanCommand implements Command<CommandRequest> {
                 Deletes the source days that are past camus.sweeper.clean.retention.days.*. With
                 camus.sweeper.dest.subdir set, it deletes only files that a sweep has absorbed. Without it, records
                 go for good, so it only lists until it has once been run with --yes.
+                Swept days go once they are past camus.sweeper.clean.swept.retention.days.
 
                   --topic NAME    only this topic
                   --dry-run       list what would go, and change nothing
@@ -78,8 +79,12 @@ final class CleanCommand implements Command<CommandRequest> {
                             + ", or its topic's own retention.");
         } else {
             Table table = new Table("topic", "day", "files " + fate, "bytes", "kept, not swept");
-            rows.forEach(
-                    row -> table.add(row.topic(), row.day(), row.files(), new Table.Bytes(row.bytes()), row.kept()));
+            rows.forEach(row -> table.add(
+                    row.topic(),
+                    row.day() + (row.swept() ? " (swept)" : ""),
+                    row.files(),
+                    new Table.Bytes(row.bytes()),
+                    row.kept()));
             if (!fate.equals("deleted")) {
                 rows.stream().flatMap(row -> row.paths().stream()).forEach(request.console()::result);
             }

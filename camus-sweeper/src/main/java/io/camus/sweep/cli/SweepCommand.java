@@ -13,6 +13,7 @@ import io.camus.sweep.plan.TopicLoop;
 import io.camus.sweep.swap.TopicSweeper;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.cli.Option;
 
 /** Merges small files into large ones, without their duplicates. */
@@ -36,7 +37,7 @@ final class SweepCommand implements Command<CommandRequest> {
                 The source files stay until the clean command deletes them.
 
                   --topic NAME    only this topic
-                  --folder PATH   only this folder, such as 2026/03/10, however old
+                  --folder PATH   only this folder, such as 2026/03/10, however old; 2026-03-10 means all of that day
                   --adopt         trust swept directories of the original Camus to hold the sources older than them
                   --rebuild       make such directories again from their sources, and keep the old ones aside
                   --json          print the result as JSON
@@ -64,7 +65,12 @@ final class SweepCommand implements Command<CommandRequest> {
                 : arguments.has("rebuild") ? TopicSweeper.OnForeign.REBUILD : TopicSweeper.OnForeign.REPORT;
         TopicLoop topics = new TopicLoop(request, arguments.value("topic"));
         List<TopicSweeper.Swept> swept = new SweepRun(
-                        request, arguments.value("folder").map(name -> name.replaceAll("^/|/$", "")), onForeign)
+                        request,
+                        arguments
+                                .value("folder")
+                                .map(name -> Set.of(name.replaceAll("^/|/$", "")))
+                                .orElse(Set.of()),
+                        onForeign)
                 .run(topics);
         print(request, swept, topics.code());
         return topics.code();

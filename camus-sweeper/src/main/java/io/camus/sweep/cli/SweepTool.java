@@ -13,12 +13,12 @@ import io.camus.sweep.settings.PerTopicKeys;
 import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 
 /** Runs {@code sweep} or {@code clean}. */
 public final class SweepTool extends CommandTool<CommandRequest> {
-    private static final String TOPIC_ROOT = SweepSettings.LOAD_DESTINATION.key() + ".";
 
     public SweepTool(Properties given) {
         this(given, Console.system());
@@ -34,20 +34,12 @@ public final class SweepTool extends CommandTool<CommandRequest> {
         Kerberos.login(conf);
         PerTopicKeys.normalize(conf);
         List<String> keys = request.keys().stream()
-                .filter(key -> !key.startsWith(TOPIC_ROOT))
                 .map(PerTopicKeys::normalized)
                 .map(key -> key.startsWith("camus.output.schema.") ? "camus.output.schema" : key)
                 .distinct()
                 .toList();
         SweepSettings.CATALOG.warnings(keys).forEach(request.console()::warning);
-        request.keys().stream()
-                .filter(key -> key.startsWith(TOPIC_ROOT)
-                        && !key.startsWith(TOPIC_ROOT + "topic.sub.dir")
-                        && conf.getTrimmed(SweepSettings.SOURCE.key(), "").isEmpty())
-                .forEach(key -> request.console()
-                        .warning(key
-                                + " gives a topic a root of its own, where this run does not look. Run again with that root as "
-                                + SweepSettings.SOURCE.key() + "."));
+
         SettingProblems problems = new SettingProblems();
         SweepSettings.CATALOG.refuseSlips(keys, problems);
         keys.stream()
@@ -57,13 +49,21 @@ public final class SweepTool extends CommandTool<CommandRequest> {
                         "%s is not a Camus setting, so another retention would apply. Did you mean %s, or camus.sweeper.clean.retention.days.topic.<topic>?"
                                 .formatted(key, SweepSettings.RETENTION_DAYS.key())));
         SweepSettings.CATALOG.validate(conf, problems);
-        boolean sameRoot = problems.check(
-                        () -> TopicDirectories.sourceRoot(conf).equals(TopicDirectories.destinationRoot(conf)))
-                .orElse(false);
+        boolean sameRoot = problems.check(() -> TopicDirectories.sourceRoot(conf))
+                .filter(root -> problems.check(() -> TopicDirectories.destinationRoot(root, conf))
+                        .equals(Optional.of(root)))
+                .isPresent();
         problems.check(() -> SweepSettings.DEST_SUBDIR.from(conf)).ifPresent(swept -> {
             if (swept.isEmpty() && command instanceof SweepCommand) {
                 problems.add(SweepSettings.DEST_SUBDIR.key()
                         + " is not set. It names the swept directory in each topic, such as daily.");
+            } else if (swept.isEmpty()
+                    && (SweepSettings.CATALOG.isOverridden(conf, SweepSettings.SWEPT_RETENTION_DAYS)
+                            || problems.check(() -> SweepSettings.SWEPT_RETENTION_DAYS.from(conf))
+                                            .orElse(-1)
+                                    >= 0)) {
+                problems.add(SweepSettings.SWEPT_RETENTION_DAYS.key() + " is set, but "
+                        + SweepSettings.DEST_SUBDIR.key() + " is not. It names the swept directory, such as daily.");
             } else if (sameRoot
                     && swept.isPresent()
                     && swept.equals(problems.check(() -> SweepSettings.SOURCE_SUBDIR.from(conf)))) {

@@ -3,6 +3,7 @@ package io.camus.sweep.dedup;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ContainerNode;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.formats.field.FieldPath;
 import io.camus.formats.field.FieldValue;
 import io.camus.formats.schema.TypeMeaning;
@@ -35,7 +36,7 @@ public final class RecencyRanker {
 
     public RecencyRanker(DedupRule rule, Configuration conf) {
         path = rule.latestBy().map(FieldPath::of);
-        times = new TimeParser(SweepSettings.TIMESTAMP_FORMAT.from(conf), SweepSettings.LOAD_TIME_ZONE.from(conf));
+        times = new TimeParser(SweepSettings.TIMESTAMP_FORMAT.from(conf), LayoutSettings.TIME_ZONE.from(conf));
         isEventTime = rule.latestBy()
                 .filter(SweepSettings.TIMESTAMP_FIELD.from(conf)::contains)
                 .isPresent();

@@ -62,20 +62,33 @@ public record FolderState(
 
     /** Why the swept directory is not as a sweep left it, and what to do about it. */
     public Optional<String> conflict() {
+        return absorbed.flatMap(list -> list.missingOutput(entries))
+                .map(name -> SweptFiles.missing(new Path(target, name)))
+                .or(this::strayFile);
+    }
+
+    /** The same for a file that a swap would destroy. */
+    public Optional<String> strayFile() {
         if (absorbed.isEmpty()) {
             return Optional.empty();
         }
         Set<String> outputs =
                 absorbed.get().outputs().stream().map(AbsorbedList.Output::name).collect(Collectors.toSet());
-        return absorbed.get()
-                .missingOutput(entries)
-                .map(name -> SweptFiles.missing(new Path(target, name)))
-                .or(
-                        () -> visible().stream()
-                                .filter(entry -> !outputs.contains(entry.name()))
-                                .findFirst()
-                                .map(
-                                        entry -> entry.path()
-                                                + " was not put there by a sweep. Move it away, or into the source folder to have it merged"));
+        return visible().stream()
+                .filter(entry -> !outputs.contains(entry.name()))
+                .findFirst()
+                .map(entry -> entry.path()
+                        + " was not put there by a sweep. Move it away, or into the source folder to have it merged");
+    }
+
+    /** The same directory, as if it had absorbed nothing. */
+    public FolderState emptied() {
+        return new FolderState(
+                folder,
+                target,
+                sources,
+                targetExists,
+                entries,
+                Optional.of(new AbsorbedList(List.of(), List.of(), AbsorbedList.Dropped.NONE)));
     }
 }

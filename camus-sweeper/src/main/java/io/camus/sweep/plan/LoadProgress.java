@@ -3,7 +3,9 @@ package io.camus.sweep.plan;
 import static io.camus.core.storage.PathTree.isWithin;
 
 import io.camus.core.note.LoadNote;
+import io.camus.core.storage.PathTree;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
 
@@ -23,16 +25,21 @@ public record LoadProgress(boolean isLoaded, boolean pluginText, Optional<Marker
     public record Markers(Path root, LoadNote.Markers note) {}
 
     /** Whether the load calls the whole of a folder complete. Where it keeps no markers, every folder counts as complete. */
-    public boolean isComplete(TopicDirectories topic, SweepFolder folder) {
+    public boolean isComplete(TopicDirectories topic, SweepFolder folder, FolderFinder folders) {
         if (markers.isEmpty() || folder.equals(SweepFolder.WHOLE_TOPIC)) {
             return true;
         }
         LoadNote.Markers note = markers.get().note();
-        Path source = folder.in(topic.source());
+
         return !folder.start().isBefore(LocalDateTime.parse(note.from()))
                 && !folder.end().isAfter(LocalDateTime.parse(note.through()))
                 && note.except().stream()
                         .map(directory -> markers.get().root().suffix("/" + directory))
-                        .noneMatch(waiting -> isWithin(waiting, source) || isWithin(source, waiting));
+                        .filter(waiting -> isWithin(waiting, topic.source()))
+                        .map(waiting -> PathTree.relative(waiting, topic.source()))
+                        .noneMatch(waiting ->
+                                folders.holding(waiting).map(SweepFolder::name).equals(Optional.of(folder.name()))
+                                        || Stream.concat(Stream.of(folder.name()), folder.directories().stream())
+                                                .anyMatch(own -> (own + "/").startsWith(waiting + "/")));
     }
 }

@@ -29,7 +29,11 @@ public final class LoadProgressReader {
     }
 
     public synchronized LoadProgress read(TopicDirectories topic) throws IOException {
-        for (Path directory = topic.directory().getParent(); directory != null; directory = directory.getParent()) {
+        for (Path directory = topic.isSourceShared()
+                        ? topic.directory()
+                        : topic.directory().getParent();
+                directory != null;
+                directory = directory.getParent()) {
             Optional<Root> root = roots.get(directory);
             if (root == null) {
                 LoadNotes notes = new LoadNotes(storage, directory);
@@ -51,6 +55,9 @@ public final class LoadProgressReader {
         /** The directory names of the topics whose text a plugin makes; empty text where a plugin chooses the directory too. */
         private final Set<String> pluginText = new HashSet<>();
 
+        /** The same by their names, for topics that share a source directory. */
+        private final Map<String, LoadNote.Topic> markedByName = new HashMap<>();
+
         private boolean hasUnreadableNote;
 
         Root(LoadNotes notes) throws IOException {
@@ -68,6 +75,7 @@ public final class LoadProgressReader {
                 pluginText.add(topic.directory().isEmpty() ? "" : TopicSpelling.cleaned(name));
             }
             if (!topic.markers().sample().isEmpty()) {
+                markedByName.putIfAbsent(TopicSpelling.cleaned(name), topic);
                 for (Path above = path.suffix("/" + topic.markers().sample());
                         above.depth() > path.depth();
                         above = above.getParent()) {
@@ -77,15 +85,15 @@ public final class LoadProgressReader {
         }
 
         LoadProgress progressOf(TopicDirectories topic) {
-            LoadNote.Topic loaded = marked.get(topic.source());
+            LoadNote.Topic loaded =
+                    topic.isSourceShared() ? markedByName.get(topic.name()) : marked.get(topic.source());
             if (loaded != null) {
                 return new LoadProgress(
                         true, loaded.pluginText(), Optional.of(new LoadProgress.Markers(path, loaded.markers())));
             }
             return new LoadProgress(
                     true,
-                    hasUnreadableNote
-                            || pluginText.stream().anyMatch(topic.directory().getName()::contains),
+                    hasUnreadableNote || pluginText.stream().anyMatch(TopicSpelling.cleaned(topic.name())::contains),
                     hasUnreadableNote ? Optional.of(new LoadProgress.Markers(path, NONE_COMPLETE)) : Optional.empty());
         }
     }

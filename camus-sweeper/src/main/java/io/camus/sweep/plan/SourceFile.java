@@ -1,5 +1,6 @@
 package io.camus.sweep.plan;
 
+import io.camus.core.layout.DataFileName;
 import io.camus.core.storage.Storage;
 
 /**
@@ -14,5 +15,12 @@ public record SourceFile(String path, Storage.Entry entry) {
 
     public long modified() {
         return entry.modified();
+    }
+
+    static boolean isData(Storage.Entry entry) {
+        return !entry.isDirectory()
+                && (!entry.isHidden()
+                        || DataFileName.isHiddenData(
+                                entry.name(), entry.path().getParent().toString()));
     }
 }

@@ -1,81 +1,84 @@
 package io.camus.sweep.plan;
 
-import io.camus.core.layout.DataFileName;
-import io.camus.core.layout.Layout;
-import io.camus.core.layout.PartitionKey;
-import io.camus.core.layout.TimeLayout;
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.DateTimeZone;
-import org.joda.time.Interval;
 import org.joda.time.LocalDateTime;
 
 /**
  * A day, an hour or a whole topic: what is swept into one directory.
  *
- * @param name its path below the topic's source directory, and below the swept one; empty for a whole topic
+ * @param name the path of that directory below the topic's swept one; empty for a whole topic
  * @param start the local time that its name stands for
  * @param end the start of the next
+ * @param directories where its files lie, relative to the topic's source directory
  */
-public record SweepFolder(String name, LocalDateTime start, LocalDateTime end) {
+public record SweepFolder(String name, LocalDateTime start, LocalDateTime end, List<String> directories) {
     public static final String DAYS = "YYYY/MM/dd";
-    static final SweepFolder WHOLE_TOPIC =
-            new SweepFolder("", new LocalDateTime(0, DateTimeZone.UTC), new LocalDateTime(0, DateTimeZone.UTC));
 
-    /** The folders whose paths fit a Joda pattern, oldest first. */
-    public static List<SweepFolder> find(Storage storage, Path source, String pattern) throws IOException {
-        // In UTC, local times pass through unchanged.
-        TimeLayout layout = TimeLayout.of(pattern, DateTimeZone.UTC);
-        List<String> names = directoriesIn(storage, source);
-        for (int depth = layout.depth(); depth > 1; depth--) {
-            List<String> deeper = new ArrayList<>();
-            for (String name : names) {
-                directoriesIn(storage, source.suffix("/" + name)).forEach(child -> deeper.add(name + "/" + child));
-            }
-            names = deeper;
-        }
-        return names.stream()
-                .flatMap(name -> layout.parse(name).map(key -> of(name, key, layout)).stream())
-                .sorted(Comparator.comparing(SweepFolder::start))
-                .toList();
+    static final LocalDateTime NO_TIME = new LocalDateTime(0, DateTimeZone.UTC);
+    static final SweepFolder WHOLE_TOPIC = withoutTime("", List.of(""));
+
+    /** A folder whose name stands for no time, or for none that today's layout can tell. */
+    public static SweepFolder withoutTime(String name, List<String> directories) {
+        return new SweepFolder(name, NO_TIME, NO_TIME, directories);
     }
 
-    private static SweepFolder of(String name, PartitionKey key, Layout layout) {
-        long end = layout.period(key).map(Interval::getEndMillis).orElse(key.time());
+    public SweepFolder with(Collection<String> more) {
         return new SweepFolder(
-                name, new LocalDateTime(key.time(), DateTimeZone.UTC), new LocalDateTime(end, DateTimeZone.UTC));
+                name,
+                start,
+                end,
+                Stream.concat(directories.stream(), more.stream())
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 
-    static List<String> directoriesIn(Storage storage, Path directory) throws IOException {
-        return storage.list(directory).stream()
-                .filter(entry -> entry.isDirectory() && !entry.isHidden())
-                .map(Storage.Entry::name)
-                .sorted()
-                .toList();
+    /** The time by which its age is counted: its start or, if it spans several days, that of the last. */
+    public LocalDateTime date() {
+        return end.minusDays(1).isAfter(start) ? end.minusDays(1) : start;
     }
 
-    public Path in(Path root) {
-        return name.isEmpty() ? root : root.suffix("/" + name);
+    /** Whether a user means it by some text: its name, or the date of its day. */
+    public boolean isCalled(String text) {
+        return text.equals(name) || text.equals(start.toLocalDate().toString());
+    }
+
+    /** Its swept directory, given the topic's. */
+    public Path in(Path swept) {
+        return PathTree.below(swept, name);
+    }
+
+    /** Where its sources are, for a message. */
+    public Path describe(Path source) {
+        return PathTree.below(source, directories.isEmpty() ? name : directories.get(0));
     }
 
     /** Its data files at any depth, in the order of their paths, which are relative to {@code source}. */
     public List<SourceFile> files(Storage storage, Path source) throws IOException {
-        List<SourceFile> files = new ArrayList<>();
-        for (Storage.Entry entry : storage.list(in(source))) {
-            String path = name.isEmpty() ? entry.name() : name + "/" + entry.name();
-            if (!entry.isHidden()
-                    || (!entry.isDirectory() && DataFileName.isHiddenData(entry.name(), source.toString()))) {
-                files.addAll(
-                        entry.isDirectory()
-                                ? new SweepFolder(path, start, end).files(storage, source)
-                                : List.of(new SourceFile(path, entry)));
+        SortedMap<String, SourceFile> files = new TreeMap<>();
+        Deque<String> unvisited = new ArrayDeque<>(directories);
+        while (!unvisited.isEmpty()) {
+            String directory = unvisited.remove();
+            for (Storage.Entry entry : storage.list(PathTree.below(source, directory))) {
+                String path = directory.isEmpty() ? entry.name() : directory + "/" + entry.name();
+                if (entry.isDirectory() && !entry.isHidden()) {
+                    unvisited.add(path);
+                } else if (SourceFile.isData(entry)) {
+                    files.put(path, new SourceFile(path, entry));
+                }
             }
         }
-        files.sort(Comparator.comparing(SourceFile::path));
-        return files;
+        return List.copyOf(files.values());
     }
 }

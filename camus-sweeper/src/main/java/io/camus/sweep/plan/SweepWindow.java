@@ -1,12 +1,9 @@
 package io.camus.sweep.plan;
 
-import io.camus.core.storage.Storage;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.sweep.settings.SweepSettings;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.joda.time.DateTimeZone;
 import org.joda.time.LocalDateTime;
 
@@ -21,7 +18,7 @@ public record SweepWindow(String pattern, LocalDateTime newest, LocalDateTime ol
     /** The window at a moment, for a topic's configuration. */
     public static SweepWindow at(Instant now, Configuration conf) {
         org.joda.time.DateTime time = new org.joda.time.DateTime(now.toEpochMilli(), zone(conf));
-        LocalDateTime ancient = SweepFolder.WHOLE_TOPIC.start();
+        LocalDateTime ancient = SweepFolder.NO_TIME;
         if (SweepSettings.PLANNER.from(conf).equals(SweepSettings.DAILY_PLANNER)) {
             LocalDateTime today = time.toLocalDateTime().withMillisOfDay(0);
             return SweepSettings.DAYS
@@ -44,19 +41,15 @@ public record SweepWindow(String pattern, LocalDateTime newest, LocalDateTime ol
     }
 
     public static DateTimeZone zone(Configuration conf) {
-        return SweepSettings.TIME_ZONE.from(conf).orElse(SweepSettings.LOAD_TIME_ZONE.from(conf));
+        return SweepSettings.TIME_ZONE.from(conf).orElse(LayoutSettings.TIME_ZONE.from(conf));
     }
 
-    /** The folders that are old enough to be swept. */
-    public List<SweepFolder> ripe(Storage storage, Path source) throws IOException {
-        return pattern.isEmpty()
-                ? List.of(SweepFolder.WHOLE_TOPIC)
-                : SweepFolder.find(storage, source, pattern).stream()
-                        .filter(folder -> !folder.start().isAfter(newest))
-                        .toList();
+    /** Whether a folder is old enough to be swept. */
+    public boolean isRipe(SweepFolder folder) {
+        return !folder.date().isAfter(newest);
     }
 
     public boolean covers(SweepFolder folder) {
-        return !folder.start().isBefore(oldest);
+        return !folder.date().isBefore(oldest);
     }
 }

@@ -1,32 +1,38 @@
 package io.camus.sweep.plan;
 
 import io.camus.core.CamusException;
-import io.camus.core.Causes;
-import io.camus.core.settings.TopicSpelling;
-import io.camus.core.storage.Storage;
+import io.camus.core.layout.PathTemplate;
+import io.camus.core.layout.TopicLayout;
 import io.camus.core.store.Stores;
 import io.camus.sweep.settings.SweepSettings;
-import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
  * One topic's directories.
  *
- * @param directory the one that holds {@code source}
+ * @param directory gets the sweeper's and the cleaner's own files; it holds {@code source}, or is that itself
  * @param swept where its swept folders lie, if a swept layout is configured
+ * @param layout that of the directories below {@code source}; not known for Camus's own, which the settings describe
+ * @param others the directories in {@code source} that are swept, or are a source of their own
  */
-public record TopicDirectories(String name, Path directory, Path source, Optional<Path> swept) {
-    private static final int DEEPEST = 4;
+public record TopicDirectories(
+        String name, Path directory, Path source, Optional<Path> swept, TopicLayout layout, Set<Path> others) {
+    /** A topic in Camus's own layout. */
+    public TopicDirectories(String name, Path directory, Path source, Optional<Path> swept) {
+        this(name, directory, source, swept, TopicLayout.NONE, Set.of());
+    }
+
+    /** Whether the layout names the topic only below the source directory, so that other topics lie there too. */
+    public boolean isSourceShared() {
+        return new PathTemplate(layout.parts()).has(PathTemplate.Kind.TOPIC);
+    }
+
+    TopicDirectories with(TopicLayout other, Set<Path> passedOver) {
+        return new TopicDirectories(name, directory, source, swept, other, passedOver);
+    }
 
     /** The directory that holds the topics. */
     public static Path sourceRoot(Configuration conf) {
@@ -38,63 +44,11 @@ public record TopicDirectories(String name, Path directory, Path source, Optiona
         return Stores.qualify(SweepSettings.SOURCE, root, conf);
     }
 
-    public static Path destinationRoot(Configuration conf) {
+    /** The directory that gets the swept topics of a root. */
+    public static Path destinationRoot(Path root, Configuration conf) {
         return SweepSettings.DEST
                 .from(conf)
                 .map(path -> Stores.qualify(SweepSettings.DEST, path, conf))
-                .orElseGet(() -> sourceRoot(conf));
-    }
-
-    /**
-     * The selected topics, most urgent first.
-     *
-     * @param unreadable is told of each directory that can't be listed
-     */
-    public static List<TopicDirectories> find(Storage storage, Configuration conf, Consumer<String> unreadable)
-            throws IOException {
-        Path root = sourceRoot(conf);
-        if (!storage.exists(root)) {
-            throw CamusException.usage(
-                    "The source directory " + root + " does not exist. Check " + SweepSettings.SOURCE.key() + ".");
-        }
-        String subdirectory = SweepSettings.SOURCE_SUBDIR.from(conf);
-        Optional<String> sweptSubdirectory = SweepSettings.DEST_SUBDIR.from(conf);
-        List<String> found = new ArrayList<>();
-        Deque<String> unvisited = new ArrayDeque<>(SweepFolder.directoriesIn(storage, root));
-        unvisited.addAll(HiddenTopics.under(storage, root));
-        while (!unvisited.isEmpty()) {
-            String relative = unvisited.remove();
-            try {
-                List<String> children = SweepFolder.directoriesIn(storage, root.suffix("/" + relative));
-                if (children.contains(subdirectory)) {
-                    found.add(relative);
-                } else if (relative.split("/").length < DEEPEST
-                        && sweptSubdirectory.filter(children::contains).isEmpty()) {
-                    children.forEach(child -> unvisited.add(relative + "/" + child));
-                }
-            } catch (IOException e) {
-                unreadable.accept(root.suffix("/" + relative) + " can't be listed, so any topic in it is left alone: "
-                        + Causes.describe(e));
-            }
-        }
-        List<Pattern> whitelist = SweepSettings.WHITELIST.from(conf);
-        List<Pattern> blacklist = SweepSettings.BLACKLIST.from(conf);
-        Map<String, Integer> priorities = SweepSettings.PRIORITIES.from(conf);
-        Path destination = destinationRoot(conf);
-        return found.stream()
-                .map(relative -> new TopicDirectories(
-                        relative.replace('/', '.'),
-                        root.suffix("/" + relative),
-                        root.suffix("/" + relative + "/" + subdirectory),
-                        sweptSubdirectory.map(name -> destination.suffix("/" + relative + "/" + name))))
-                .filter(topic -> (whitelist.isEmpty() || topic.isIn(whitelist)) && !topic.isIn(blacklist))
-                .sorted(Comparator.comparing((TopicDirectories topic) ->
-                                -priorities.getOrDefault(TopicSpelling.cleaned(topic.name()), 0))
-                        .thenComparing(TopicDirectories::name))
-                .toList();
-    }
-
-    private boolean isIn(List<Pattern> patterns) {
-        return patterns.stream().anyMatch(pattern -> pattern.matcher(name).matches());
+                .orElse(root);
     }
 }

@@ -4,6 +4,7 @@ import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.CommandRequest;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.ParallelIo;
 import io.camus.core.store.SchemeStorage;
@@ -33,13 +34,9 @@ public final class TopicLoop {
 
     public void forEach(int atOnce, Step step) throws IOException {
 
-        List<TopicDirectories> topics = TopicDirectories.find(
-                        new SchemeStorage(request.conf()), request.conf(), problem -> note(ExitCode.FAILED, problem))
-                .stream()
-                .filter(topic ->
-                        only.map(TopicSpelling.cleaned(topic.name())::equals).orElse(true))
-                .toList();
-        if (topics.isEmpty()) {
+        List<TopicDirectories> topics = new TopicFinder(new SchemeStorage(request.conf()), request.conf(), this::note)
+                .find(name -> only.map(TopicSpelling.cleaned(name)::equals).orElse(true));
+        if (topics.isEmpty() && code() == ExitCode.OK) {
             String none = "No selected topic in %s has a directory named %s."
                     .formatted(
                             TopicDirectories.sourceRoot(request.conf()),
@@ -51,7 +48,7 @@ public final class TopicLoop {
                 if (request.cancelled().getAsBoolean()) {
                     throw CamusException.stopped();
                 }
-                step.run(topic, PerTopicKeys.forTopic(request.conf(), topic.name()));
+                step.run(topic, settingsOf(topic));
             } catch (CamusException e) {
                 note(e.code(), "Topic " + topic.name() + ": " + e.getMessage());
             } catch (IOException | RuntimeException | org.apache.hadoop.fs.FSError e) {
@@ -64,15 +61,18 @@ public final class TopicLoop {
         });
     }
 
+    /** The zone in which the load has named a topic's directories takes the place of the one that the settings give the load. */
+    private Configuration settingsOf(TopicDirectories topic) {
+        Configuration conf = PerTopicKeys.forTopic(request.conf(), topic.name());
+        if (!topic.layout().zone().isEmpty()) {
+            conf.set(LayoutSettings.TIME_ZONE.key(), topic.layout().zone());
+        }
+        return conf;
+    }
+
     public synchronized void note(ExitCode noted, String text) {
         code = code.and(noted);
-        request.console()
-                .note(
-                        switch (noted) {
-                            case OK, BUSY -> text;
-                            case ATTENTION -> "warning: " + text;
-                            case FAILED, USAGE -> "error: " + text;
-                        });
+        request.console().note(noted, text);
     }
 
     public synchronized ExitCode code() {

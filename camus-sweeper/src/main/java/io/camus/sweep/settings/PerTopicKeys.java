@@ -25,6 +25,9 @@ public final class PerTopicKeys {
         Matcher before = BEFORE.matcher(key);
         if (before.matches()) {
             return before.group(2) + "." + before.group(1);
+        } else if (key.startsWith(SweepSettings.SWEPT_RETENTION_DAYS.key())) {
+            // As in the key for sources, the forms that end in .global and .topic.<topic> count.
+            return key.replaceFirst("(?<=\\.retention\\.days)\\.(global$|topic(?=\\.))", "");
         } else if (key.startsWith(RETENTION)) {
             return SweepSettings.RETENTION_DAYS.key() + "." + key.substring(RETENTION.length());
         }

@@ -1,6 +1,7 @@
 package io.camus.sweep.settings;
 
 import io.camus.core.Causes;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.security.Kerberos;
 import io.camus.core.settings.Setting;
@@ -48,7 +49,7 @@ public final class SweepSettings {
             "camus.sweeper.source.subdir",
             SUBDIRECTORY,
             "hourly",
-            "The directory to sweep or clean in each topic. A topic is any directory that has it.");
+            "The directory to sweep or clean in each topic. A topic is any directory that has it. Under the default, topics in [other layouts](../operate/sweeper.md#other-layouts) are found too.");
     public static final Setting<Optional<Path>> DEST = Setting.optional(
             "camus.sweeper.dest.dir",
             SettingType.PATH,
@@ -68,13 +69,18 @@ public final class SweepSettings {
                     "camus.sweeper.blacklist", SettingType.PATTERNS, "", "Topics to leave out.")
             .protective();
     public static final Setting<Optional<DateTimeZone>> TIME_ZONE = Setting.optional(
-            "camus.default.timezone", ZONE, "The zone of the directory names. If not set, `etl.default.timezone`.");
+            "camus.default.timezone", ZONE, "The zone of the directory names. If not set, the one that the load uses.");
 
-    public static final Setting<Optional<Path>> LOAD_DESTINATION =
-            Setting.optional("etl.destination.path", SettingType.PATH, "The default source.");
-    public static final Setting<DateTimeZone> LOAD_TIME_ZONE = Setting.of(
-                    "etl.default.timezone", ZONE, "America/Los_Angeles", "The default zone.")
+    public static final Setting<Optional<Path>> LOAD_DESTINATION = Setting.optional(
+                    "etl.destination.path", SettingType.PATH, "The default source, or the root of one topic.")
             .perTopic();
+    /** The load's settings that name directories. They count for topics of which no load has left a note. */
+    public static final List<Setting<?>> LAYOUT = List.of(
+            LayoutSettings.PARTITIONER,
+            LayoutSettings.TEMPLATE,
+            LayoutSettings.SUB_DIR,
+            LayoutSettings.DIRECTORY_PATTERN);
+
     public static final Setting<String> TIMESTAMP_FORMAT = Setting.of(
                     "camus.message.timestamp.format",
                     SettingType.TEXT.map("text", TimeParser::requireFormat),
@@ -219,6 +225,13 @@ public final class SweepSettings {
                     "-1",
                     "The cleaner deletes the source days that began more than this many days ago; -1 keeps all. `camus.sweeper.clean.retention.days.topic.<topic>` sets it for one topic.")
             .perTopic();
+    public static final Setting<Integer> SWEPT_RETENTION_DAYS = Setting.of(
+                    "camus.sweeper.clean.swept.retention.days",
+                    SettingType.integer(-1),
+                    "-1",
+                    "The cleaner deletes the swept days that began more than this many days ago, for good; -1 keeps all.")
+            .perTopic()
+            .protective();
     public static final Setting<Boolean> SIMULATE = Setting.of(
                     "camus.sweeper.clean.simulate",
                     SettingType.BOOLEAN,
@@ -230,6 +243,29 @@ public final class SweepSettings {
             SettingType.BOOLEAN,
             "false",
             "True makes the cleaner exit 3 if it keeps a file past its retention because no sweep has absorbed it.");
+
+    /** The settings that decide what a folder is, and what its swept files hold. */
+    public static final List<Setting<?>> SHAPING = List.of(
+            TIME_ZONE,
+            LayoutSettings.TIME_ZONE,
+            PLANNER,
+            TIME_BASED,
+            TIME_FORMAT,
+            KEY_FIELDS,
+            KEY_SCHEMA,
+            WHOLE_RECORD,
+            MERGE_ONLY,
+            LATEST_BY,
+            MAX_UNLIKE,
+            TIMESTAMP_FORMAT,
+            TIMESTAMP_FIELD,
+            DELIMITER,
+            COMPRESS,
+            TO_PARQUET,
+            TARGET_SIZE,
+            MAX_FILES,
+            FILES,
+            DEFLATE_LEVEL);
 
     private static final String ONLY_ABSORBED =
             "With `camus.sweeper.dest.subdir` set, the cleaner deletes only what a sweep absorbed.";
@@ -253,12 +289,17 @@ public final class SweepSettings {
                     SettingGroup.of(
                             "Duplicates", KEY_FIELDS, KEY_SCHEMA, WHOLE_RECORD, MERGE_ONLY, LATEST_BY, MAX_UNLIKE),
                     SettingGroup.of("Files", JOB_CLASS, TO_PARQUET, TARGET_SIZE, MAX_FILES, FILES, DEFLATE_LEVEL),
-                    SettingGroup.of("Cleaning", RETENTION_DAYS, SIMULATE, FAIL_IF_KEPT),
+                    SettingGroup.of("Cleaning", RETENTION_DAYS, SWEPT_RETENTION_DAYS, SIMULATE, FAIL_IF_KEPT),
                     Kerberos.GROUP,
                     SettingGroup.of(
                             "Shared with the load job",
                             LOAD_DESTINATION,
-                            LOAD_TIME_ZONE,
+                            LayoutSettings.TIME_ZONE,
+                            LayoutSettings.PARTITIONER,
+                            LayoutSettings.TEMPLATE,
+                            LayoutSettings.SUB_DIR,
+                            LayoutSettings.DIRECTORY_PATTERN,
+                            LayoutSettings.DIRECTORY_LOCALE,
                             TIMESTAMP_FORMAT,
                             TIMESTAMP_FIELD,
                             DELIMITER,

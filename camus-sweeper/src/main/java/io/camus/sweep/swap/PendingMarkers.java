@@ -1,9 +1,9 @@
 package io.camus.sweep.swap;
 
 import io.camus.core.storage.Storage;
+import io.camus.sweep.plan.FolderFinder;
 import io.camus.sweep.plan.FolderState;
 import io.camus.sweep.plan.SweepFolder;
-import io.camus.sweep.plan.SweepWindow;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
@@ -12,11 +12,11 @@ import org.apache.hadoop.fs.Path;
  * The swept directories that wait for the load to call their period complete. Each is remembered by an empty directory of its
  * name, since its sources may be cleaned before then.
  */
-final class PendingMarkers {
+public final class PendingMarkers {
     private final Storage storage;
     private final Path directory;
 
-    PendingMarkers(Storage storage, SwapLedger swaps) {
+    public PendingMarkers(Storage storage, SwapLedger swaps) {
         this.storage = storage;
         this.directory = new Path(swaps.home(), "unmarked");
     }
@@ -25,8 +25,16 @@ final class PendingMarkers {
         storage.createDirectories(folder.in(directory));
     }
 
-    List<SweepFolder> list(SweepWindow window) throws IOException {
-        return storage.exists(directory) ? window.ripe(storage, directory) : List.of();
+    /** Takes a swept directory's marker away, until a sweep finds its period complete. */
+    public void unmark(SweepFolder folder, Path swept) throws IOException {
+        add(folder);
+        storage.delete(new Path(folder.in(swept), FolderState.MARKER));
+        // Again, since a sweep may have seen the marker meanwhile, and struck the folder off.
+        add(folder);
+    }
+
+    List<SweepFolder> list(FolderFinder folders) throws IOException {
+        return storage.exists(directory) ? folders.namedIn(directory) : List.of();
     }
 
     /** By a rename, which fails during a swap, where creating the file would make the directory anew and stop the swap. */

@@ -5,8 +5,10 @@ import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.ledger.Ledger;
 import io.camus.core.ledger.StagingDirectories;
+import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.SweptDirectories;
+import io.camus.sweep.plan.SweepRecipe;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
@@ -29,10 +31,18 @@ public final class SwapLedger {
     private final Ledger<SwapCommit> ledger;
     private final StagingDirectories staging;
 
+    private final Optional<SweepRecipe> recipe;
+
+    /** For a caller that does not sweep. Its commits keep the recipe of the one before. */
     public SwapLedger(Storage storage, Path swept) {
+        this(storage, swept, Optional.empty());
+    }
+
+    public SwapLedger(Storage storage, Path swept, Optional<SweepRecipe> recipe) {
         this.storage = storage;
+        this.recipe = recipe;
         this.swept = swept;
-        this.home = new Path(new Path(swept.getParent(), SweptDirectories.HOME), swept.getName());
+        this.home = SweptDirectories.homeOf(swept);
         this.ledger = new Ledger<>(storage, new Path(home, "ledger"), SwapCommit.FORMAT);
         // Named by no absolute path, so that the topic's directory can be moved, even with a swap half done.
         this.staging = new StagingDirectories(storage, home, new Path(swept.getName()));
@@ -45,6 +55,11 @@ public final class SwapLedger {
     /** Whether any sweep has ever begun on this topic. */
     public boolean exist() throws IOException {
         return storage.exists(ledger.directory());
+    }
+
+    /** How the topic was last swept. It changes nothing. */
+    public SweepRecipe recipe() throws IOException {
+        return ledger.newest().map(head -> head.commit().recipe()).orElse(SweepRecipe.NONE);
     }
 
     /** Finishes the newest swap, if its sweeper did not, and gives it. Look at no swept directory before this. */
@@ -94,18 +109,52 @@ public final class SwapLedger {
      */
     public SwapCommit swap(Optional<SwapCommit> base, String run, String folder, SwapCommit.Previous previous, long now)
             throws IOException {
+        return commit(base, run, SwapCommit.Action.REPLACE, folder, previous, now);
+    }
+
+    /** The same for taking a directory away. */
+    public SwapCommit remove(
+            Optional<SwapCommit> base, String run, String folder, SwapCommit.Previous previous, long now)
+            throws IOException {
+        storage.createDirectories(newDirectory(base, run).getParent());
+        return commit(base, run, SwapCommit.Action.REMOVE, folder, previous, now);
+    }
+
+    /** Finishes the newest swap, and sees to it that no sweep or clean which has begun by now can commit. */
+    public void fence(String run, long now) throws IOException {
+        try {
+            commit(recover(), run, SwapCommit.Action.FENCE, "", SwapCommit.Previous.NONE, now);
+        } catch (CamusException e) {
+            if (e.code() != ExitCode.BUSY) {
+                throw e;
+            }
+            fence(run + "f", now);
+        }
+    }
+
+    private SwapCommit commit(
+            Optional<SwapCommit> base,
+            String run,
+            SwapCommit.Action action,
+            String folder,
+            SwapCommit.Previous previous,
+            long now)
+            throws IOException {
         SwapCommit commit = new SwapCommit(
                 next(base),
                 run,
                 base.map(SwapCommit::run).orElse(""),
                 now,
                 base.map(SwapCommit::since).orElse(now),
+                action,
                 folder,
-                previous);
+                previous,
+                recipe.or(() -> base.map(SwapCommit::recipe)).orElse(SweepRecipe.NONE));
         if (ledger.commit(commit) == Ledger.Outcome.LOST) {
             throw new CamusException(
                     ExitCode.BUSY,
-                    "Another sweep got to commit " + commit.number() + " first, so this one changed nothing more.",
+                    "Another sweep, a clean or a reload got to commit " + commit.number()
+                            + " first, so this one changed nothing more.",
                     null);
         }
         finish(commit);
@@ -118,22 +167,29 @@ public final class SwapLedger {
         Path swap = new Path(work, "swap");
         Path fresh = new Path(swap, "new");
         Path old = new Path(swap, "old");
-        Path target = commit.folder().isEmpty() ? swept : swept.suffix("/" + commit.folder());
+        Path target = PathTree.below(swept, commit.folder());
         if (storage.exists(fresh)) {
             if (commit.previous() != SwapCommit.Previous.NONE) {
                 moveUnlessDone(target, old, () -> storage.exists(old) || !storage.exists(fresh));
             }
             storage.createDirectories(target.getParent());
             moveUnlessDone(fresh, target, () -> !storage.exists(fresh));
+        } else if (commit.action() == SwapCommit.Action.REMOVE && storage.exists(swap)) {
+            moveUnlessDone(target, old, () -> storage.exists(old) || !storage.exists(swap) || !storage.exists(target));
         }
         if (storage.exists(swap)) {
-            storage.sync(target.getParent());
+            storage.sync(commit.action() == SwapCommit.Action.REMOVE ? swap : target.getParent());
             Path retired =
                     commit.previous() == SwapCommit.Previous.KEEP ? keptDirectory(commit) : new Path(work, "swapped");
             if (commit.previous() == SwapCommit.Previous.KEEP) {
                 storage.createDirectories(retired.getParent());
             }
             moveUnlessDone(swap, retired, () -> !storage.exists(swap));
+        }
+        if (commit.previous() == SwapCommit.Previous.TRASH) {
+            for (Storage.Entry file : PathTree.files(storage, new Path(work, "swapped"))) {
+                storage.trash(file.path());
+            }
         }
         ledger.markPublished(commit.number());
     }

@@ -6,6 +6,7 @@ import io.camus.core.json.StoredJson;
 import io.camus.core.store.local.LocalStorage;
 import io.camus.core.swept.AbsorbedList;
 import io.camus.core.swept.CleanReceipt;
+import io.camus.sweep.plan.SweepRecipe;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -38,7 +39,9 @@ class StoredFormatsTest {
                         "20260310T010000-ba9876543210-0",
                         1773190800000L,
                         1773104400000L,
+                        SwapCommit.Action.REPLACE,
                         "2026/03/10",
-                        SwapCommit.Previous.DELETE));
+                        SwapCommit.Previous.DELETE,
+                        SweepRecipe.NONE));
     }
 }

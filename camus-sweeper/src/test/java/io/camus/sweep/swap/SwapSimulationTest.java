@@ -10,8 +10,10 @@ import io.camus.core.storage.Storage;
 import io.camus.sweep.clean.AbsorptionCheck;
 import io.camus.sweep.clean.TopicCleaner;
 import io.camus.sweep.merge.Merger;
+import io.camus.sweep.plan.FolderFinder;
 import io.camus.sweep.plan.LoadProgress;
 import io.camus.sweep.plan.SweepFolder;
+import io.camus.sweep.plan.SweepRecipe;
 import io.camus.sweep.plan.SweepWindow;
 import io.camus.sweep.plan.TopicDirectories;
 import io.camus.testkit.fault.DriverScheduler;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -51,6 +54,8 @@ class SwapSimulationTest {
     private static final LocalDateTime FUTURE = new LocalDateTime(2100, 1, 1, 0, 0);
     private static final SweepWindow ALL =
             new SweepWindow(SweepFolder.DAYS, FUTURE, new LocalDateTime(2000, 1, 1, 0, 0));
+    private static final TopicSweeper.Order ORDER =
+            new TopicSweeper.Order(ALL, Set.of(), TopicSweeper.OnForeign.REPORT, SweepRecipe.NONE);
     private static final Clock EPOCH = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
 
     /** A topic, and every record that was loaded into it. */
@@ -90,11 +95,11 @@ class SwapSimulationTest {
                             TOPIC,
                             LoadProgress.UNKNOWN,
                             merger,
+                            ORDER,
                             "run" + runs++ + "x",
                             EPOCH,
-                            folder -> {},
-                            (code, text) -> failures.add(text))
-                    .sweep(ALL, Optional.empty(), TopicSweeper.OnForeign.REPORT);
+                            new TopicSweeper.Listeners(folder -> {}, (code, text) -> failures.add(text)))
+                    .sweep();
         }
 
         void clean(Storage through) throws IOException {
@@ -107,7 +112,15 @@ class SwapSimulationTest {
                             TOPIC.swept().orElseThrow(),
                             AbsorptionCheck.Adopted.KEEP,
                             file -> OptionalLong.empty())));
-            clean.delete(clean.expired(FUTURE), through::delete, "clean" + runs++, Instant.EPOCH);
+            clean.delete(
+                    clean.expired(
+                            new FolderFinder(through, TOPIC, SweepFolder.DAYS)
+                                    .find()
+                                    .folders(),
+                            FUTURE),
+                    through::delete,
+                    "clean" + runs++,
+                    Instant.EPOCH);
         }
 
         List<String> swept() throws IOException {
@@ -243,11 +256,11 @@ class SwapSimulationTest {
                         LoadProgress.UNKNOWN,
                         (inputs, earlier, work) -> new Merger.Merged(
                                 List.of(), Map.of(), new Merger.Tally(records, digest), Merger.Dedup.NONE),
+                        ORDER,
                         "run",
                         EPOCH,
-                        folder -> {},
-                        (code, text) -> notes.add(code + " " + text))
-                .sweep(ALL, Optional.empty(), TopicSweeper.OnForeign.REPORT);
+                        new TopicSweeper.Listeners(folder -> {}, (code, text) -> notes.add(code + " " + text)))
+                .sweep();
 
         assertThat(notes).singleElement().asString().contains("FAILED", message);
         assertThat(world.storage.exists(new Path("/a/daily"))).isFalse();

@@ -48,7 +48,7 @@ final class SweptRewindGuard {
             }
             if (!holding.isEmpty()) {
                 throw CamusException.failed(
-                        "Topic %s: records from those offsets on are already swept into %s%s, and loading them again would put them there twice. Nothing was changed. A swept day needs a reload that replaces it: see \"Reloading a swept day\" in docs/operate/repairs.md. If the sweep drops duplicates by a key, add --allow-repeats."
+                        "Topic %s: records from those offsets on are already swept into %s%s, and loading them again would put them there twice. Nothing was changed. To replace them, use the reload command. If the sweep drops duplicates by a key, add --allow-repeats."
                                 .formatted(
                                         topic.getKey(),
                                         holding.get(0),

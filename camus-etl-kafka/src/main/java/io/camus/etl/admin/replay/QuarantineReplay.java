@@ -44,6 +44,11 @@ public final class QuarantineReplay {
         Mode(String directory) {
             this.directory = directory;
         }
+
+        /** Where the old files go, in the topic's quarantine. */
+        public String directory() {
+            return directory;
+        }
     }
 
     /** Of the chosen records of a topic, how many leave the quarantine and how many are still bad. */
@@ -142,7 +147,9 @@ public final class QuarantineReplay {
                                     .mapToLong(QuarantineFile::endOffset)
                                     .max()
                                     .orElseThrow(),
-                            rest.counts()));
+                            rest.counts(),
+                            rest.audit(),
+                            List.of()));
             details.files().addAll(rest.files());
             files.forEach(file -> details.files().add(file.retiredTo(mode.directory)));
             details.audit().addAll(rest.audit());
@@ -186,6 +193,7 @@ public final class QuarantineReplay {
             return new RangeLoader.Loaded(
                     new RecordCounts(0, rest.count(), 0, 0, rest.unknownSchema(), 0, 0, 0, 0),
                     rest.finish().stream().toList(),
+                    List.of(),
                     List.of(),
                     List.of());
         }

@@ -39,7 +39,7 @@ public final class CoverageCheck {
         for (PositionJump jump : entry.details().jumps()) {
             expect(jump.partition(), next.put(jump.partition(), jump.to()), jump.from(), report);
         }
-        // The ranges of other commits were read from the quarantine, not from the log.
+        // The ranges of other commits were read from the quarantine, or read again.
         if (entry.commit().kind() == Commit.Kind.LOAD) {
             for (CoveredRange range : entry.details().ranges().stream()
                     .sorted(Comparator.comparingLong(CoveredRange::start))
@@ -74,7 +74,11 @@ public final class CoverageCheck {
                         Long::sum));
         // Files that it only carried are in an earlier commit's books.
         entry.details().files().stream()
-                .filter(file -> file.staged().contains("-" + entry.commit().run() + "/"))
+                .filter(file -> file.isStagedBy(entry.commit().run()))
+                .forEach(file -> unfiled.merge(file.partition(), -file.records(), Long::sum));
+        entry.details()
+                .replacement()
+                .kept()
                 .forEach(file -> unfiled.merge(file.partition(), -file.records(), Long::sum));
         unfiled.forEach((id, difference) -> {
             if (difference != 0) {

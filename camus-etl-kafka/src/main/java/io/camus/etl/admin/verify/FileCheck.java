@@ -36,7 +36,7 @@ final class FileCheck {
         STAGED,
         /** The cleaner deleted it, and a swept directory has its records. */
         SWEPT,
-        /** The cleaner deleted it, unswept, at the end of its retention. */
+        /** The cleaner deleted it, or the day that it was swept into, at the end of its retention. */
         EXPIRED,
         /** It is not there as it was committed, and the receipts have yet to be searched. No caller sees this. */
         GONE,
@@ -113,8 +113,11 @@ final class FileCheck {
         } else if (receipt.get().sweptInto().isEmpty()) {
             return new Finding(State.EXPIRED, "");
         }
-        return cleaned.isStillSwept(receipt.get(), file.checksum())
-                ? new Finding(State.SWEPT, "")
+        if (cleaned.isStillSwept(receipt.get(), file.checksum())) {
+            return new Finding(State.SWEPT, "");
+        }
+        return cleaned.hasExpired(receipt.get())
+                ? new Finding(State.EXPIRED, "")
                 : wrong(
                         file,
                         "was swept into " + receipt.get().sweptInto()

@@ -37,6 +37,13 @@ final class StrayFileCheck {
                 .filter(file -> file.kind() == StagedFile.Kind.DATA)
                 .collect(Collectors.groupingBy(
                         file -> new Path(file.path()).getParent(), TreeMap::new, Collectors.toList()));
+        // The newest commit may not be published yet.
+        Set<String> leaving = history.entries().stream()
+                .skip(Math.max(0, history.entries().size() - 1))
+                .flatMap(entry -> entry.details().files().stream())
+                .filter(StagedFile::isWithdrawal)
+                .map(StagedFile::staged)
+                .collect(Collectors.toSet());
         List<String> strays = new ArrayList<>();
         for (Map.Entry<Path, List<StagedFile>> directory : directories.entrySet()) {
             Set<String> named = directory.getValue().stream()
@@ -47,7 +54,9 @@ final class StrayFileCheck {
                     .collect(Collectors.toSet());
             for (Storage.Entry entry : storage.list(directory.getKey())) {
                 DataFileName name = DataFileName.parse(entry.name()).orElse(null);
-                if (named.contains(entry.name()) || name == null) {
+                if (named.contains(entry.name())
+                        || name == null
+                        || leaving.contains(entry.path().toString())) {
                     continue;
                 }
                 long end = name.endOffset();

@@ -69,13 +69,22 @@ public final class Verifier {
                 .filter(finding -> finding.state() == FileCheck.State.WRONG)
                 .forEach(finding -> problems.add(finding.problem()));
         problems.addAll(StrayFileCheck.find(history, job.storage()));
+        SweptDirectoryFinder swept = new SweptDirectoryFinder(job.storage(), job.directories(), job.conf(), history);
+        for (String topic : history.entries().stream()
+                .filter(entry -> entry.commit().kind() == Commit.Kind.RELOAD)
+                .flatMap(entry -> entry.details().files().stream())
+                .map(file -> file.partition().topic())
+                .distinct()
+                .toList()) {
+            problems.addAll(swept.stale(topic).values());
+        }
         note(findings, FileCheck.State.STAGED, "Committed but still staged, for the next run to publish: ");
         note(
                 findings,
                 FileCheck.State.UNCOUNTED,
                 "In a format whose records can't be counted, so checked by size and checksum alone: ");
         note(findings, FileCheck.State.SWEPT, "Swept and then cleaned, with the swept files in place: ");
-        note(findings, FileCheck.State.EXPIRED, "Deleted unswept by the cleaner, at the end of their retention: ");
+        note(findings, FileCheck.State.EXPIRED, "Deleted by the cleaner, at the end of their retention: ");
         history.entries()
                 .forEach(entry ->
                         notes.addAll(TroubleMessages.gaps(entry.details().jumps())));

@@ -48,7 +48,8 @@ public record RejectionTolerance(double unknownSchema, double other, boolean all
         return counts.read() - counts.tombstones();
     }
 
-    Optional<String> judge(String topic, RecordCounts counts) {
+    /** What to tell a person, if the share is exceeded. */
+    public Optional<String> judge(String topic, RecordCounts counts) {
         if (!isExceeded(counts)) {
             return Optional.empty();
         }

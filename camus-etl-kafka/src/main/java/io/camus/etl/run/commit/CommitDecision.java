@@ -6,15 +6,14 @@ import io.camus.core.settings.TopicSpelling;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.CommitDetails;
 import io.camus.etl.model.Completeness;
+import io.camus.etl.model.FileReplacement;
 import io.camus.etl.model.LedgerChange;
 import io.camus.etl.model.PositionJump;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -38,14 +37,14 @@ record CommitDecision(
 
     /** The files to publish, with the names that they ask for: first those that are carried, then the change's own. */
     List<StagedFile> files() {
-        Set<String> withheld = completeness().values().stream()
-                .flatMap(topic -> topic.withheld().stream())
-                .collect(Collectors.toSet());
+        SortedMap<String, Completeness> complete = completeness();
         return Stream.concat(
                         carried().stream(),
                         change.details().files().stream()
-                                .filter(file ->
-                                        file.kind() != StagedFile.Kind.MARKER || !withheld.contains(file.directory())))
+                                .filter(file -> file.kind() != StagedFile.Kind.MARKER
+                                        || !complete.getOrDefault(
+                                                        file.partition().topic(), Completeness.NONE)
+                                                .isWithheld(file.directory())))
                 .toList();
     }
 
@@ -57,6 +56,7 @@ record CommitDecision(
         return change.topics().equals(base.topics())
                 && change.details().files().isEmpty()
                 && change.details().jumps().isEmpty()
+                && change.details().replacement().equals(FileReplacement.NONE)
                 && change.camusExecution().isEmpty()
                 && change.complete().orElse(base.complete()).equals(base.complete())
                 && (base.number() == 0 || sameJob)
@@ -74,7 +74,9 @@ record CommitDecision(
      */
     Commit commit(List<StagedFile> settled, String run, String ownStaging, long now) {
         List<String> staging = Stream.concat(base.staging().stream(), Stream.of(ownStaging))
-                .filter(name -> settled.stream().anyMatch(file -> file.staged().contains("/" + name + "/")))
+                .filter(name -> settled.stream()
+                        .anyMatch(
+                                file -> (file.isWithdrawal() ? file.path() : file.staged()).contains("/" + name + "/")))
                 .toList();
         return new Commit(
                 number(),
@@ -129,6 +131,7 @@ record CommitDecision(
                 .unaccounted()
                 .forEach(file -> gaps.add(new PositionJump(
                         file.partition(), PositionJump.Reason.UNACCOUNTED, file.firstOffset(), file.endOffset(), now)));
+        gaps.removeIf(change.details().replacement()::mends);
         gaps.addAll(change.details().jumps());
         return List.copyOf(gaps.subList(Math.max(0, gaps.size() - GAPS_KEPT), gaps.size()));
     }

@@ -52,10 +52,15 @@ public record CommitHistory(List<Entry> entries, List<String> problems) {
         return new CommitHistory(entries, problems);
     }
 
-    /** Each file once, as the last commit to name it has it, but for quarantine files that have been moved aside, and are the operator's to delete. */
+    /** Each file once, as the last commit to name it has it, but for those that a reload has replaced, and for quarantine files that have been moved aside, and are the operator's to delete. */
     public List<StagedFile> files() {
         Map<String, StagedFile> files = new LinkedHashMap<>();
-        entries.forEach(entry -> entry.details().files().forEach(file -> files.put(file.staged(), file)));
+        for (Entry entry : entries) {
+            entry.details().replacement().replaced().forEach(file -> files.remove(file.staged()));
+            entry.details().files().stream()
+                    .filter(file -> !file.isWithdrawal())
+                    .forEach(file -> files.put(file.staged(), file));
+        }
         return files.values().stream()
                 .filter(file -> !files.containsKey(file.path())
                         && EnumSet.of(StagedFile.Kind.DATA, StagedFile.Kind.QUARANTINE)

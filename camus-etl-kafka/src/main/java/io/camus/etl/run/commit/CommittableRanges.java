@@ -63,7 +63,7 @@ public record CommittableRanges(LedgerChange change, List<Hold> troubles, List<S
                 plan.jumps(),
                 kept.stream().map(PulledRange::covered).toList(),
                 kept.stream().flatMap(piece -> piece.files().stream()).toList(),
-                AuditCount.aggregate(kept.stream().flatMap(piece -> piece.audit().stream())));
+                AuditCount.aggregate(kept.stream().flatMap(piece -> piece.covered().audit().stream())));
         return new CommittableRanges(
                 new LedgerChange(Commit.Kind.LOAD, plan.clusterId(), topics, details),
                 troubles,

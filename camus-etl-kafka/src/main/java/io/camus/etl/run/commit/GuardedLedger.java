@@ -1,6 +1,9 @@
 package io.camus.etl.run.commit;
 
+import io.camus.core.CamusException;
 import io.camus.core.Causes;
+import io.camus.core.ExitCode;
+import io.camus.core.Pause;
 import io.camus.core.destination.Publication;
 import io.camus.core.store.RunLock;
 import io.camus.etl.job.JobDirectories;
@@ -14,7 +17,10 @@ import io.camus.etl.run.publish.DestinationNotes;
 import io.camus.etl.run.publish.LoadPublishHook;
 import io.camus.etl.settings.JobSettings;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A job's ledger as every command uses it: behind the guards against a ledger that is out of date, or another job's. */
 public final class GuardedLedger {
@@ -23,6 +29,8 @@ public final class GuardedLedger {
         REFUSE,
         ACCEPT
     }
+
+    private static final Duration LOCK_POLL = Duration.ofMillis(100);
 
     private final JobEnvironment job;
     private final OnNewDestination onNewDestination;
@@ -60,19 +68,54 @@ public final class GuardedLedger {
                 job.directories().ledger(), job.run(), RunLock.MAX_AGE.from(job.conf()), job.clock(), job.conf());
     }
 
+    /** The same, but it waits for so long for a run that holds the lock. */
+    public RunLock lock(Duration patience) throws IOException {
+        for (Duration left = patience; ; left = left.minus(LOCK_POLL)) {
+            try {
+                return lock();
+            } catch (CamusException e) {
+                if (e.code() != ExitCode.BUSY || left.isNegative()) {
+                    throw e;
+                }
+                if (left.equals(patience)) {
+                    job.console().note("Waiting up to " + patience.toSeconds() + " s for the run that holds the lock.");
+                }
+                Pause.unlessCancelled(LOCK_POLL, job.cancelled());
+            }
+        }
+    }
+
+    /** The highest number that any commit is known to have had or aimed at, whatever state the ledger is in. */
+    public long highestNumber() throws IOException {
+        return Stream.of(
+                        ledger.commits().numbers(),
+                        rollbackGuard.numbers(),
+                        store().destination().stagingDirectories().keySet())
+                .flatMap(Collection::stream)
+                .reduce(0L, Math::max);
+    }
+
+    /** Begins the ledger anew, with a transaction on a state that no commit holds. */
+    public Transaction restart(Commit base) {
+        return Transaction.restart(store(), job.run(), base);
+    }
+
+    private Transaction.Store store() {
+        JobDirectories directories = job.directories();
+        return new Transaction.Store(
+                ledger,
+                directories.openDestination(job.storage()),
+                directories.destinationPath(),
+                directories.rootPaths(),
+                JobSettings.RETAINED_COMMITS.from(job.conf()),
+                new LoadPublishHook(job));
+    }
+
     /** Begins a transaction, and says so if that finished an earlier one. */
     public Transaction begin() throws IOException {
         JobDirectories directories = job.directories();
         rollbackGuard.check(ledger);
-        Transaction transaction = Transaction.begin(
-                new Transaction.Store(
-                        ledger,
-                        directories.openDestination(job.storage()),
-                        directories.destinationPath(),
-                        directories.rootPaths(),
-                        JobSettings.RETAINED_COMMITS.from(job.conf()),
-                        new LoadPublishHook(job)),
-                job.run());
+        Transaction transaction = Transaction.begin(store(), job.run());
         Commit base = transaction.base();
         if (onNewDestination == OnNewDestination.REFUSE) {
             DestinationChangeGuard.refuse(base, directories);

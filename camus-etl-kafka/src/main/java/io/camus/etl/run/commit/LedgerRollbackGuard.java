@@ -54,7 +54,7 @@ final class LedgerRollbackGuard {
         Commit newest = ledger.last();
         if (newest.number() > 0 && seen > newest.number()) {
             throw CamusException.failed(
-                    "The ledger ends at commit %d, but %s shows that commit %d was published. Going on would repeat records, so nothing was changed. Put the current ledger back, or see \"Rebuilding the ledger\" in docs/operate/repairs.md."
+                    "The ledger ends at commit %d, but %s shows that commit %d was published. Going on would repeat records, so nothing was changed. Put the current ledger back, or run 'offsets rebuild'."
                             .formatted(newest.number(), file(seen), seen));
         }
         return newest;
@@ -76,7 +76,7 @@ final class LedgerRollbackGuard {
         }
     }
 
-    private List<Long> numbers() throws IOException {
+    List<Long> numbers() throws IOException {
         return storage.list(directory).stream()
                 .map(Storage.Entry::name)
                 .filter(name -> name.matches(prefix + "\\d{1,18}"))

@@ -68,7 +68,7 @@ public final class Transaction {
                     continue;
                 }
                 throw CamusException.failed(
-                        "Commit %d is not yet published, and its list of files is unusable: %s. Nothing was changed. Restore the file, or see \"A damaged commit\" in docs/operate/repairs.md."
+                        "Commit %d is not yet published, and its list of files is unusable: %s. Nothing was changed. Restore the file, or run 'offsets rebuild'."
                                 .formatted(head.commit().number(), Causes.describe(e)),
                         e);
             }
@@ -76,6 +76,11 @@ public final class Transaction {
             store.hook().beforeFiles(head.commit());
             return new Transaction(store, run, head.commit(), publish(store, head.commit(), details));
         }
+    }
+
+    /** Begins a ledger anew, from a state that no commit holds. Its commit has no parent. */
+    static Transaction restart(Store store, String run, Commit base) {
+        return new Transaction(store, run, base, Publication.NOTHING);
     }
 
     /** The commit that this transaction builds on. */
@@ -96,6 +101,11 @@ public final class Transaction {
     /** Where to write the files of this transaction. */
     public Path stagingDirectory() {
         return store.destination().stagingDirectory(base.number() + 1, run);
+    }
+
+    /** The entries for this transaction's commit that take published files and markers away. */
+    public List<StagedFile> withdrawals(List<StagedFile> published) throws IOException {
+        return store.destination().withdrawals(published, base.number() + 1, run);
     }
 
     /** Throws away what this transaction has staged, in place of a commit. */
@@ -124,6 +134,9 @@ public final class Transaction {
 
         Commit next = decision.commit(files, run, stagingDirectory().getName(), now);
         CommitDetails details = change.details().withFiles(files);
+        if (change.kind() != Commit.Kind.LOAD && !change.details().files().isEmpty()) {
+            store.ledger().keepCopy(details, stagingDirectory());
+        }
         if (store.ledger().commit(next, details) == Ledger.Outcome.LOST) {
             throw new CamusException(
                     ExitCode.BUSY,
@@ -190,7 +203,7 @@ public final class Transaction {
 
     private Optional<String> tidy(Commit newest, Publication publication) {
         try {
-            store.ledger().commits().pruneBefore(newest.number() - store.retainedCommits() + 1);
+            store.ledger().commits().archiveBefore(newest.number() - store.retainedCommits() + 1);
             store.destination()
                     .discard(newest.number(), publication.isComplete() ? Set.of() : Set.copyOf(newest.staging()));
             return Optional.empty();

@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One run's effect on one topic's completeness. Only the clock and the offsets advance it, never an event's time.
@@ -82,12 +84,33 @@ record CompletenessAdvance(Completeness state, SortedSet<String> complete) {
                         before.since(),
                         before.earliest(),
                         before.sample(),
+                        before.pluginLayout(),
                         targets,
                         List.copyOf(unmarked),
                         before.withheld(),
                         seen.suspect(),
                         before.late() + late),
                 complete);
+    }
+
+    /** The same where fields name directories too. Only those that have got records are marked, so each waits in the state until then. */
+    static CompletenessAdvance byFields(
+            Optional<Completeness> saved,
+            Seen seen,
+            DirectoryPeriods periods,
+            Function<String, Optional<MarkerPlaces.Place>> placeOf) {
+        Completeness state = of(saved, seen, periods).state();
+        SortedSet<String> complete = new TreeSet<>();
+        List<String> open = new ArrayList<>();
+        Stream.concat(saved.stream().flatMap(before -> before.unmarked().stream()), seen.written().stream())
+                .flatMap(directory -> placeOf.apply(directory).stream())
+                .filter(place -> place.start() >= state.earliest())
+                .forEach(place -> (place.end() <= state.through()
+                                        && seen.suspect().isEmpty()
+                                ? complete
+                                : open)
+                        .add(place.directory()));
+        return new CompletenessAdvance(state.waitingFor(open, state.withheld(), state.suspect()), complete);
     }
 
     /** Those of the written directories that may be marked, but lie before {@code since}, in periods that no run will pass through. */

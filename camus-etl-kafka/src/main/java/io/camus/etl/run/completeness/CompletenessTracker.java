@@ -15,13 +15,10 @@ import io.camus.etl.model.PositionJump;
 import io.camus.etl.model.RecordCounts;
 import io.camus.etl.model.TopicState;
 import io.camus.etl.quarantine.QuarantineFile;
-import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.MarkerSettings;
 import io.camus.etl.settings.ReportSettings;
-import io.camus.etl.task.write.TimeDirectories;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,15 +32,9 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.JobContext;
-import org.apache.hadoop.mapreduce.JobID;
-import org.apache.hadoop.mapreduce.task.JobContextImpl;
 
 /** Adds to a load's change how far each topic is then complete, its markers, and the lag that is left. */
 public final class CompletenessTracker {
-    /** For a topic whose directories do not follow from the time: it gets no markers, but is still complete by the hour. */
-    private static final DirectoryPeriods HOURS = new DirectoryPeriods(
-            time -> Long.toString(time / Duration.ofHours(1).toMillis()));
 
     private final Storage storage;
     private final JobDirectories jobDirectories;
@@ -110,7 +101,8 @@ public final class CompletenessTracker {
                     suspect(
                             name,
                             saved,
-                            excessive.test(counts.getOrDefault(name, RecordCounts.NONE)) ? ownFiles : List.of()),
+                            excessive.test(counts.getOrDefault(name, RecordCounts.NONE)) ? ownFiles : List.of(),
+                            Set.of()),
                     expired.getOrDefault(name, 0L));
             try {
                 complete.put(name, advance(name, own, saved, seen, all));
@@ -118,8 +110,7 @@ public final class CompletenessTracker {
                 partitionerFailed(name, e);
             }
         }
-        return change.withDetails(new CommitDetails(details.jumps(), details.ranges(), all, details.audit(), lag))
-                .withComplete(complete);
+        return change.withDetails(details.withFiles(all).withLag(lag)).withComplete(complete);
     }
 
     /** Notes the directories of a replay that are too old for any run to pass through, so that the next run marks them. */
@@ -132,12 +123,22 @@ public final class CompletenessTracker {
                 .collect(Collectors.groupingBy(AuditCount::topic))
                 .forEach((name, audit) -> {
                     try {
-                        TimeDirectories.of(name, context(LoadCatalog.CATALOG.forTopic(conf, name)), jobDirectories)
-                                .map(DirectoryPeriods::new)
-                                .ifPresent(periods -> complete.computeIfPresent(
-                                        name,
-                                        (topic, saved) -> saved.withUnmarked(CompletenessAdvance.olderThan(
-                                                saved, audit, bucket, written, periods))));
+                        MarkerPlaces places =
+                                new MarkerPlaces(name, LoadCatalog.CATALOG.forTopic(conf, name), jobDirectories);
+                        complete.computeIfPresent(
+                                name,
+                                (topic, saved) -> saved.withUnmarked(
+                                        switch (places.kind()) {
+                                            case TIME ->
+                                                CompletenessAdvance.olderThan(
+                                                        saved, audit, bucket, written, places.periods());
+                                            case FIELDS ->
+                                                written.stream()
+                                                        .flatMap(directory -> places.above(directory).stream())
+                                                        .map(MarkerPlaces.Place::directory)
+                                                        .toList();
+                                            case UNKNOWN -> List.of();
+                                        }));
                     } catch (RuntimeException | LinkageError e) {
                         partitionerFailed(name, e);
                     }
@@ -163,25 +164,29 @@ public final class CompletenessTracker {
             Optional<Completeness> saved,
             CompletenessAdvance.Seen seen,
             List<StagedFile> files) {
-        Optional<TimeDirectories> directories = TimeDirectories.of(topic, context(own), jobDirectories);
-        CompletenessAdvance advance = CompletenessAdvance.of(
-                saved, seen, directories.map(DirectoryPeriods::new).orElse(HOURS));
-        if (directories.isPresent() && MarkerSettings.ENABLED.from(own) && JobSettings.MOVE_DATA.from(own)) {
+        MarkerPlaces places = new MarkerPlaces(topic, own, jobDirectories);
+        CompletenessAdvance advance = places.kind() == MarkerPlaces.Kind.FIELDS
+                ? CompletenessAdvance.byFields(saved, seen, places.periods(), places::above)
+                : CompletenessAdvance.of(saved, seen, places.periods());
+        boolean marks = places.kind() != MarkerPlaces.Kind.UNKNOWN && MarkerSettings.areWritten(own);
+        if (marks) {
             advance.complete()
                     .forEach(directory ->
                             files.add(StagedFile.marker(topic, directory + "/" + MarkerSettings.NAME.from(own))));
-            return advance.state()
-                    .withSample(directories.get().apply(advance.state().since()));
         }
-        return advance.state().withSample("");
+        return advance.state()
+                .withSample(
+                        marks
+                                ? places.periods()
+                                        .directoryAt()
+                                        .apply(advance.state().since())
+                                : "",
+                        places.pluginLayout());
     }
 
-    private static JobContext context(Configuration conf) {
-        return new JobContextImpl(conf, new JobID());
-    }
-
-    /** Where excessive quarantines begin: the earlier ones that are neither replayed nor accepted, and this run's. */
-    private Map<Integer, Long> suspect(String topic, Optional<Completeness> saved, List<StagedFile> excessive)
+    /** Where excessive quarantines begin: the earlier ones that are neither replayed, accepted nor replaced, and this run's. */
+    Map<Integer, Long> suspect(
+            String topic, Optional<Completeness> saved, List<StagedFile> excessive, Set<String> replaced)
             throws IOException {
         Map<Integer, Long> suspect = new TreeMap<>();
         Map<Integer, Long> earlier = saved.map(Completeness::suspect).orElse(Map.of());
@@ -189,7 +194,9 @@ public final class CompletenessTracker {
                 ? List.<QuarantineFile>of()
                 : QuarantineFile.list(storage, jobDirectories.quarantine(), topic::equals)) {
             Long first = earlier.get(file.partition().partition());
-            if (first != null && file.endOffset() > first) {
+            if (first != null
+                    && file.endOffset() > first
+                    && !replaced.contains(file.path().toString())) {
                 suspect.put(file.partition().partition(), first);
             }
         }

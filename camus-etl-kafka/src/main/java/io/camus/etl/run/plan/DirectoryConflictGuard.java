@@ -3,6 +3,7 @@ package io.camus.etl.run.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.camus.core.layout.DataFileName;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.layout.ReservedNames;
 import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.PathTree;
@@ -11,7 +12,6 @@ import io.camus.etl.job.JobDirectories;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Hold;
 import io.camus.etl.settings.LoadCatalog;
-import io.camus.etl.settings.PipelineSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,10 +54,10 @@ final class DirectoryConflictGuard {
                 holds.add(Hold.ofTopic(
                         topic,
                         "its directory, %s, is one that Camus keeps for itself, such as the quarantine. Blacklist the topic, or place it elsewhere, as with %s.%s=topics/{topic}/hourly/{time:yyyy/MM/dd/HH}"
-                                .formatted(clash.get(), PipelineSettings.TEMPLATE.key(), topic)));
+                                .formatted(clash.get(), LayoutSettings.TEMPLATE.key(), topic)));
             } else if (!last.topics().containsKey(topic)) {
                 Optional<Path> loaded = findLoaded(topic, directory);
-                Optional<Path> templated = PipelineSettings.TEMPLATE
+                Optional<Path> templated = LayoutSettings.TEMPLATE
                         .from(LoadCatalog.CATALOG.forTopic(conf, topic))
                         .map(template -> new Path(directories.rootOf(topic) + "/" + template.rootOf(topic)))
                         .filter(root -> !root.equals(directory));
@@ -89,7 +89,7 @@ final class DirectoryConflictGuard {
     /** The topic's directory, if that is or lies in one of ours. A plugin is taken to name it as the built-in partitioners do. */
     private Optional<Path> findClash(String topic) {
         Path root = directories.rootOf(topic);
-        String relative = PipelineSettings.TEMPLATE
+        String relative = LayoutSettings.TEMPLATE
                 .from(LoadCatalog.CATALOG.forTopic(conf, topic))
                 .map(template -> template.rootOf(topic))
                 .orElse(TopicSpelling.cleaned(topic));

@@ -2,9 +2,6 @@ package io.camus.etl.run.plan;
 
 import io.camus.core.CamusException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
@@ -42,14 +39,7 @@ public sealed interface OffsetTarget {
                         .map(pair -> pair.strip().split(":", 2))
                         .collect(Collectors.toMap(pair -> Integer.valueOf(pair[0]), pair -> Long.valueOf(pair[1]))));
             }
-            String iso = text.replace(' ', 'T');
-            Instant time = !iso.contains("T")
-                    ? LocalDate.parse(iso).atStartOfDay(zone).toInstant()
-                    : iso.matches(".*T.*[Z+-].*")
-                            ? OffsetDateTime.parse(iso).toInstant()
-                            : LocalDateTime.parse(iso).atZone(zone).toInstant();
-            // Kafka gives negative times a meaning of their own.
-            return new Time(time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time);
+            return new Time(TypedTime.parse(text, zone));
         } catch (DateTimeParseException | NumberFormatException | IllegalStateException | IndexOutOfBoundsException e) {
             throw CamusException.usage(
                     "--to " + text

@@ -1,5 +1,6 @@
 package io.camus.etl.run.plan;
 
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.linking.LinkCheck;
 import io.camus.core.linking.PluginClassLoader;
 import io.camus.core.settings.Setting;
@@ -51,7 +52,11 @@ public final class PluginLinkWarnings {
             add(
                     found,
                     own,
-                    List.of(JobSettings.DECODER, JobSettings.PARTITIONER, JobSettings.WRITER, RegistrySettings.CLASS));
+                    List.of(
+                            JobSettings.DECODER,
+                            LayoutSettings.PARTITIONER,
+                            JobSettings.WRITER,
+                            RegistrySettings.CLASS));
             addSteps(found, own, PipelineSettings.CONVERTERS, PipelineSettings.CONVERTER_PREFIX);
             addSteps(found, own, PipelineSettings.CHECKS, PipelineSettings.CHECK_PREFIX);
         }

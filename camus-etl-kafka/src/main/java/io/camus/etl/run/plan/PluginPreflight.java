@@ -1,6 +1,7 @@
 package io.camus.etl.run.plan;
 
 import com.linkedin.camus.workallocater.WorkAllocator;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.SettingProblems;
 import io.camus.etl.observe.audit.AuditPlugins;
@@ -48,10 +49,10 @@ public final class PluginPreflight {
         if (Stream.of(
                         JobSettings.DECODER,
                         JobSettings.WRITER,
-                        JobSettings.PARTITIONER,
+                        LayoutSettings.PARTITIONER,
                         RegistrySettings.CLASS,
                         PipelineSettings.CONVERTERS,
-                        PipelineSettings.TEMPLATE,
+                        LayoutSettings.TEMPLATE,
                         DecodeSettings.SCHEMA_FILE)
                 .noneMatch(setting -> LoadCatalog.CATALOG.isOverridden(conf, setting))) {
             PluginClasses.find(conf, problems);

@@ -2,19 +2,20 @@ package io.camus.etl.run.publish;
 
 import io.camus.core.destination.Publication;
 import io.camus.core.destination.StagedFile;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.ledger.StagingDirectories;
 import io.camus.core.note.LoadNote;
 import io.camus.core.note.LoadNotes;
+import io.camus.core.note.ReloadNotices;
 import io.camus.core.storage.Storage;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.Completeness;
-import io.camus.etl.model.Hold;
+import io.camus.etl.model.PositionJump;
 import io.camus.etl.settings.BuiltInPlugins;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.LoadCatalog;
-import io.camus.etl.settings.OutputSettings;
 import io.camus.etl.settings.PipelineSettings;
 import io.camus.etl.settings.TopicPlacement;
 import java.io.IOException;
@@ -68,12 +69,29 @@ public final class DestinationNotes {
         write(commit, commit.topics().keySet(), List.of());
     }
 
-    /** Says how far each topic is complete, unless some of its files are still staged. */
+    /** Says how far each topic is complete, unless some of its files are still staged, and lets sweeps and cleans go on after a reload. */
     public void report(Commit commit, Publication publication) throws IOException {
-        write(
-                commit,
-                Hold.ofUnpublished(publication).stream().map(Hold::topic).collect(Collectors.toSet()),
-                publication.unaccounted());
+        Set<String> unpublished = publication.waitingTopics();
+        write(commit, unpublished, publication.unaccounted());
+        for (Path root :
+                commit.topics().keySet().stream().map(jobDirectories::rootOf).collect(Collectors.toSet())) {
+            inRoot(root, () -> new ReloadNotices(storage, root).clear(job, commit.number(), unpublished));
+        }
+    }
+
+    private interface Change {
+        void make() throws IOException;
+    }
+
+    /** A topic's own root that can't be written holds that topic, when its files can't be published, and no other. */
+    private void inRoot(Path root, Change change) throws IOException {
+        try {
+            change.make();
+        } catch (IOException e) {
+            if (root.equals(jobDirectories.destination())) {
+                throw e;
+            }
+        }
     }
 
     private void write(Commit commit, Set<String> unpublished, List<StagedFile> lost) throws IOException {
@@ -81,24 +99,20 @@ public final class DestinationNotes {
                 new HashMap<>(commit.topics().keySet().stream().collect(Collectors.groupingBy(jobDirectories::rootOf)));
         byRoot.putIfAbsent(jobDirectories.destination(), List.of());
         for (Map.Entry<Path, List<String>> root : byRoot.entrySet()) {
-            try {
-                new LoadNotes(storage, root.getKey()).update(job, before -> {
-                    // A topic that a rebuilt ledger does not know yet stays, so that it is not loaded from its start.
-                    SortedMap<String, LoadNote.Topic> topics =
-                            new TreeMap<>(before.map(LoadNote::topics).orElse(Collections.emptySortedMap()));
-                    root.getValue()
-                            .forEach(name -> topics.compute(
-                                    name,
-                                    (unused, old) -> describe(name, commit, unpublished.contains(name), old, lost)));
-                    return new LoadNote(jobDirectories.ledger().toString(), commit.camusExecution(), topics);
-                });
-            } catch (IOException e) {
-                // A topic's own root that can't be written holds that topic, when its files can't be published, and no
-                // other.
-                if (root.getKey().equals(jobDirectories.destination())) {
-                    throw e;
-                }
-            }
+            inRoot(
+                    root.getKey(),
+                    () -> new LoadNotes(storage, root.getKey()).update(job, before -> {
+                        // A topic that a rebuilt ledger does not know yet stays, so that it is not loaded from its
+                        // start.
+                        SortedMap<String, LoadNote.Topic> topics =
+                                new TreeMap<>(before.map(LoadNote::topics).orElse(Collections.emptySortedMap()));
+                        root.getValue()
+                                .forEach(name -> topics.compute(
+                                        name,
+                                        (unused, old) ->
+                                                describe(name, commit, unpublished.contains(name), old, lost)));
+                        return new LoadNote(jobDirectories.ledger().toString(), commit.camusExecution(), topics);
+                    }));
         }
     }
 
@@ -112,7 +126,7 @@ public final class DestinationNotes {
                 || !BuiltInPlugins.TEXT_WRITER.equals(JobSettings.WRITER.from(own));
         Completeness complete = commit.complete().getOrDefault(name, Completeness.NONE);
         Path root = jobDirectories.rootOf(name);
-        DateTimeZone zone = OutputSettings.TIME_ZONE.from(own);
+        DateTimeZone zone = LayoutSettings.TIME_ZONE.from(own);
         LoadNote.Markers markers = new LoadNote.Markers(
                 relative(complete.sample(), root),
                 local(complete.earliest(), zone),
@@ -128,7 +142,25 @@ public final class DestinationNotes {
                         .map(directory -> relative(directory, root))
                         .filter(directory -> !directory.isEmpty())
                         .toList());
-        return new LoadNote.Topic(placement.description(), placement.directory(), pluginText, markers);
+        return new LoadNote.Topic(
+                placement.description(),
+                placement.directory(),
+                placement.isByPlugin() && complete.pluginLayout().isKnown()
+                        ? complete.pluginLayout()
+                        : LayoutSettings.layout(own),
+                pluginText,
+                logBegan(name, commit, old),
+                markers);
+    }
+
+    /** The commit keeps only so many gaps. */
+    private static long logBegan(String topic, Commit commit, LoadNote.@Nullable Topic old) {
+        return commit.gaps().stream()
+                .filter(gap -> gap.partition().topic().equals(topic)
+                        && (gap.reason() == PositionJump.Reason.RECREATED
+                                || gap.reason() == PositionJump.Reason.TRUNCATED))
+                .mapToLong(PositionJump::time)
+                .reduce(old == null ? 0 : old.logBegan(), Math::max);
     }
 
     /** Empty for a directory that lies elsewhere, as one from before the destination was moved does. */

@@ -2,22 +2,24 @@ package io.camus.etl.task.read;
 
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
+import io.camus.core.ledger.StagingDirectories;
 import io.camus.core.mapreduce.JobRunner;
 import io.camus.core.mapreduce.TaskFiles;
 import io.camus.core.mapreduce.TaskInputFormat;
+import io.camus.core.storage.Storage;
 import io.camus.core.store.SchemeStorage;
 import io.camus.etl.job.JobDirectories;
+import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.model.ConverterPath;
 import io.camus.etl.model.DecoderRemarks;
 import io.camus.etl.model.PathMatch;
 import io.camus.etl.model.PulledRange;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.TimeSpan;
 import io.camus.etl.settings.JobSettings;
-import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.etl.settings.TopicSettings;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,25 +56,42 @@ public final class PullJob {
     private @Nullable Job submitted;
     private boolean wasCutShort;
 
-    public PullJob(JobRunner runner, Configuration conf, JobDirectories directories, Console console) {
-        this.runner = runner;
-        this.conf = conf;
-        this.directories = directories;
-        this.console = console;
+    public PullJob(JobEnvironment job) {
+        this.runner = runnerOf(job);
+        this.conf = job.conf();
+        this.directories = job.directories();
+        this.console = job.console();
+    }
+
+    /** Runs the jobs of one ledger, and finds those that a dead driver has left. */
+    public static JobRunner runnerOf(JobEnvironment job) {
+        return new JobRunner(
+                job.conf(),
+                "camus-" + StagingDirectories.idOf(job.directories().ledger()),
+                job.scratch(),
+                job.cancelled());
+    }
+
+    /** The ranges that the tasks of a run have finished, from the manifests in its staging directory. */
+    public static List<PulledRange> finishedIn(Storage storage, Path staging) throws IOException {
+        List<PulledRange> ranges = new ArrayList<>();
+        for (Storage.Entry file : storage.list(staging)) {
+            if (file.name().matches("manifest-\\d+\\.json\\.gz")) {
+                ranges.addAll(TaskManifest.FORMAT.read(storage, file.path()).ranges());
+            }
+        }
+        return ranges;
     }
 
     /**
      * Runs one map task for each list of ranges. A topic can take its whole task down, as by using up the heap, so the topics of a task that
      * failed are tried again apart. Every range that still fails comes back empty, with the reason.
      */
-    public List<PulledRange> run(List<List<Range>> tasks, Path staging, List<ConverterPath> matchedPaths, Instant now)
+    public List<PulledRange> run(
+            List<List<Range>> tasks, Path staging, List<ConverterPath> matchedPaths, TimeSpan wanted)
             throws IOException {
-        long oldestTime = KafkaSettings.MAX_HISTORICAL_DAYS
-                .from(conf)
-                .map(age -> now.minus(age).toEpochMilli())
-                .orElse(0L);
         Function<List<Range>, TaskAssignment> assign =
-                ranges -> new TaskAssignment(ranges, oldestTime, matchedPaths, directories);
+                ranges -> new TaskAssignment(ranges, wanted, matchedPaths, directories);
         TaskFiles files = new TaskFiles(new SchemeStorage(conf), staging);
         List<Failure> failures = new ArrayList<>();
         int started = 0;

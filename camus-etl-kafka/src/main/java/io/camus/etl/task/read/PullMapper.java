@@ -53,7 +53,7 @@ public final class PullMapper extends Mapper<NullWritable, FloatWritable, NullWr
                         context,
                         directory,
                         assignment.directories(),
-                        assignment.oldestTime(),
+                        assignment.wanted(),
                         Set.copyOf(assignment.matchedPaths()));
                 TaskReader puller =
                         new TaskReader(assignment.ranges(), workspace, context.getConfiguration(), System::nanoTime)) {

@@ -118,11 +118,16 @@ final class RangeReader {
         try {
             RangeLoader.Loaded loaded = loader.finish();
             return new PulledRange(
-                    new CoveredRange(range.partition(), range.start(), next, loaded.counts()),
+                    new CoveredRange(
+                            range.partition(),
+                            range.start(),
+                            next,
+                            loaded.counts(),
+                            loaded.audit(),
+                            loaded.unwritten()),
                     firstEpoch,
                     epoch,
                     loaded.files(),
-                    loaded.audit(),
                     trouble,
                     loaded.rejections());
         } catch (IOException | RuntimeException | LinkageError | org.apache.hadoop.fs.FSError e) {

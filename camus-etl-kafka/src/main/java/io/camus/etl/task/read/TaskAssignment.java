@@ -4,6 +4,7 @@ import io.camus.core.json.StoredJson;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.model.ConverterPath;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.TimeSpan;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -12,11 +13,11 @@ import org.apache.hadoop.fs.Path;
 /**
  * What a task is to read. The paths are the driver's, since a task's working directory is another.
  *
- * @param oldestTime the event time, in epoch milliseconds, before which records are dropped
+ * @param wanted the event times outside which records are dropped
  */
 record TaskAssignment(
         List<Range> ranges,
-        long oldestTime,
+        TimeSpan wanted,
         List<ConverterPath> matchedPaths,
         String destination,
         String quarantine,
@@ -25,10 +26,10 @@ record TaskAssignment(
         Map<String, String> roots) {
     static final StoredJson<TaskAssignment> FORMAT = new StoredJson<>(TaskAssignment.class);
 
-    TaskAssignment(List<Range> ranges, long oldestTime, List<ConverterPath> matchedPaths, JobDirectories directories) {
+    TaskAssignment(List<Range> ranges, TimeSpan wanted, List<ConverterPath> matchedPaths, JobDirectories directories) {
         this(
                 ranges,
-                oldestTime,
+                wanted,
                 matchedPaths,
                 directories.destination().toString(),
                 directories.quarantine().toString(),

@@ -4,6 +4,7 @@ import com.linkedin.camus.coders.MessageDecoder;
 import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.RecordWriterProvider;
 import io.camus.core.CamusException;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.layout.PathTemplate;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.Setting;
@@ -87,16 +88,16 @@ public record PluginClasses(
     }
 
     private static Class<? extends Partitioner> findPartitioner(Configuration conf) {
-        Class<? extends Partitioner> type =
-                Plugins.load(JobSettings.PARTITIONER.key(), JobSettings.partitioner(conf), Partitioner.class, conf);
+        Class<? extends Partitioner> type = Plugins.load(
+                LayoutSettings.PARTITIONER.key(), LayoutSettings.partitioner(conf), Partitioner.class, conf);
         if (Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
                 .anyMatch(inherited -> inherited.getName().equals(BuiltInPlugins.TEMPLATE_PARTITIONER))) {
-            PathTemplate unused = PipelineSettings.template(conf);
-        } else if (PipelineSettings.TEMPLATE.from(conf).isPresent()) {
+            PathTemplate unused = LayoutSettings.template(conf);
+        } else if (LayoutSettings.TEMPLATE.from(conf).isPresent()) {
             throw CamusException.usage("%s is set, but %s=%s would not follow it. Remove one, or set that key to %s."
                     .formatted(
-                            PipelineSettings.TEMPLATE.key(),
-                            JobSettings.PARTITIONER.key(),
+                            LayoutSettings.TEMPLATE.key(),
+                            LayoutSettings.PARTITIONER.key(),
                             type.getName(),
                             BuiltInPlugins.TEMPLATE_PARTITIONER));
         }

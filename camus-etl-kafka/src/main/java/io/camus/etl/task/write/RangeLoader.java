@@ -5,6 +5,7 @@ import com.linkedin.camus.coders.Message;
 import io.camus.core.destination.StagedFile;
 import io.camus.etl.model.AuditCount;
 import io.camus.etl.model.RecordCounts;
+import io.camus.etl.model.TimeSpan;
 import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.task.transform.BadRecordException;
@@ -42,7 +43,11 @@ public final class RangeLoader {
 
     /** The outcome for all records that were loaded. */
     public record Loaded(
-            RecordCounts counts, List<StagedFile> files, List<AuditCount> audit, List<String> rejections) {}
+            RecordCounts counts,
+            List<StagedFile> files,
+            List<AuditCount> audit,
+            List<TimeSpan> unwritten,
+            List<String> rejections) {}
 
     private final DecoderInvoker decoding;
     private final @Nullable ConverterChain converting;
@@ -50,7 +55,11 @@ public final class RangeLoader {
     private final QuarantineWriter rejects;
     private final AuditTally audit;
     private final RemarkTally remarks;
-    private final long oldestTime;
+    private final TimeSpan wanted;
+    private final TimeTally unwritten = new TimeTally();
+    /** The event time of the record in hand, or its Kafka timestamp until that is known. */
+    private long knownTime;
+
     private @Nullable SpillFile spill;
     private long written;
     private long tooOld;
@@ -66,27 +75,35 @@ public final class RangeLoader {
             QuarantineWriter rejects,
             AuditTally audit,
             RemarkTally remarks,
-            long oldestTime) {
+            TimeSpan wanted) {
         this.decoding = plugins.decoding();
         this.converting = plugins.converting().orElse(null);
         this.buckets = buckets;
         this.rejects = rejects;
         this.audit = audit;
         this.remarks = remarks;
-        this.oldestTime = oldestTime;
+        this.wanted = wanted;
     }
 
     /** Loads a record, and gives its event time or {@link #NOT_PLACED}. */
     public long load(RawRecord record) throws IOException, InterruptedException {
+        knownTime = record.getTimestamp();
         if (record.isTombstone() && !decoding.readsTombstones()) {
             tombstones++;
+            unwritten.add(knownTime);
             return NOT_PLACED;
         }
         long placed;
         try {
             placed = place(record);
         } catch (BadRecordException refusal) {
-            rejects.add(record, refusal.rejection());
+            // A backfill has no use for the bad records of other periods.
+            if (wanted.hasEnd() && !wanted.contains(knownTime)) {
+                tooOld++;
+            } else {
+                rejects.add(record, refusal.rejection());
+            }
+            unwritten.add(knownTime);
             placed = NOT_PLACED;
         }
         bytes += record.getPayload().length;
@@ -109,8 +126,10 @@ public final class RangeLoader {
         refuseSpelledDate(decoded, record);
         requireInRange(time);
         remarks.add(decoded);
-        if (time < oldestTime) {
+        knownTime = time;
+        if (!wanted.contains(time)) {
             tooOld++;
+            unwritten.add(time);
             return NOT_PLACED;
         }
         if (converting == null) {
@@ -121,6 +140,9 @@ public final class RangeLoader {
         for (CamusWrapper<?> part : parts) {
             requireInRange(part.getTimestamp());
             converting.check(part, record);
+        }
+        if (parts.isEmpty() || parts.get(0).getTimestamp() != time) {
+            unwritten.add(time);
         }
         if (parts.isEmpty()) {
             filtered++;
@@ -268,6 +290,7 @@ public final class RangeLoader {
                     throw torn(record, refusal);
                 }
                 rejects.add(record, refusal.rejection());
+                unwritten.add(time);
             }
         }
     }
@@ -289,6 +312,7 @@ public final class RangeLoader {
                         extra),
                 files,
                 audit.counts(),
+                unwritten.spans(),
                 rejects.samples());
     }
 

@@ -14,6 +14,7 @@ import io.camus.etl.job.JobDirectories;
 import io.camus.etl.model.ConverterPath;
 import io.camus.etl.model.DecoderRemarks;
 import io.camus.etl.model.PathMatch;
+import io.camus.etl.model.TimeSpan;
 import io.camus.etl.quarantine.PrivateQuarantines;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.ReportSettings;
@@ -42,7 +43,7 @@ public final class TaskWorkspace implements Closeable {
     private final JobDirectories directories;
     private final Storage storage;
     private final PrivateQuarantines privateQuarantines;
-    private final long oldestTime;
+    private final TimeSpan wanted;
     private final int rejectionsShown;
     private final OpenFileBudget openFiles;
     private final ScratchDirectory scratch = new ScratchDirectory();
@@ -55,14 +56,14 @@ public final class TaskWorkspace implements Closeable {
      * Makes a workspace.
      *
      * @param directory where this attempt alone writes
-     * @param oldestTime the event time, in epoch milliseconds, before which records are dropped
+     * @param wanted the event times outside which records are dropped
      * @param matchedPaths the paths of converters that have matched before, and so need no watching
      */
     public TaskWorkspace(
             TaskAttemptContext context,
             Path directory,
             JobDirectories directories,
-            long oldestTime,
+            TimeSpan wanted,
             Set<ConverterPath> matchedPaths) {
         Configuration conf = context.getConfiguration();
         this.context = context;
@@ -72,7 +73,7 @@ public final class TaskWorkspace implements Closeable {
         this.storage = new SchemeStorage(conf);
         this.stager = directories.openDestination(storage).stager(directory);
         this.privateQuarantines = new PrivateQuarantines(storage, directories, conf);
-        this.oldestTime = oldestTime;
+        this.wanted = wanted;
         this.rejectionsShown = ReportSettings.REJECTIONS_SHOWN.from(conf);
         this.openFiles =
                 new OpenFileBudget(JobSettings.MAX_OPEN_FILES.from(conf), JobSettings.WRITER_MEMORY.from(conf));
@@ -86,7 +87,7 @@ public final class TaskWorkspace implements Closeable {
                 new TaskAttemptContextImpl(conf, new TaskAttemptID()),
                 new Path(staging, "driver"),
                 directories,
-                0,
+                TimeSpan.from(0),
                 Set.copyOf(matchedPaths));
     }
 
@@ -101,7 +102,7 @@ public final class TaskWorkspace implements Closeable {
                 newRejects(partition),
                 new AuditTally(partition.topic(), context.getConfiguration()),
                 remarks.computeIfAbsent(partition.topic(), RemarkTally::new),
-                oldestTime);
+                wanted);
     }
 
     /** Most topics share a configuration, whose thousand keys are slow to resolve. Each gets a copy, which it may change. */

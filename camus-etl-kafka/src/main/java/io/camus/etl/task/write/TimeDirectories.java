@@ -2,12 +2,11 @@ package io.camus.etl.task.write;
 
 import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.core.settings.TopicSpelling;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.settings.BuiltInPlugins;
-import io.camus.etl.settings.JobSettings;
-import io.camus.etl.settings.PipelineSettings;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,10 +33,10 @@ public final class TimeDirectories implements LongFunction<String> {
     /** Nothing if the partitioner makes its own buckets, which may follow more than the time. */
     public static Optional<TimeDirectories> of(String topic, JobContext context, JobDirectories directories) {
         Configuration conf = context.getConfiguration();
-        Class<? extends Partitioner> type =
-                Plugins.load(JobSettings.PARTITIONER.key(), JobSettings.partitioner(conf), Partitioner.class, conf);
+        Class<? extends Partitioner> type = Plugins.load(
+                LayoutSettings.PARTITIONER.key(), LayoutSettings.partitioner(conf), Partitioner.class, conf);
         boolean byTimeAlone = type.getName().equals(BuiltInPlugins.TEMPLATE_PARTITIONER)
-                ? PipelineSettings.template(conf).isByTimeAlone()
+                ? LayoutSettings.template(conf).isByTimeAlone()
                 : Arrays.stream(type.getMethods())
                         .filter(method -> method.getName().equals("encodePartition"))
                         .map(method -> method.getDeclaringClass().getName())

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.camus.core.destination.PartitionId;
+import io.camus.core.layout.TopicLayout;
 import io.camus.etl.model.AuditCount;
 import io.camus.etl.model.ClusterSnapshot;
 import io.camus.etl.model.Commit;
@@ -73,6 +74,7 @@ class StatusPageTest {
                                 0,
                                 0,
                                 "",
+                                TopicLayout.NONE,
                                 List.of(),
                                 List.of(),
                                 List.of(),
@@ -95,7 +97,7 @@ class StatusPageTest {
                             List.of(),
                             List.of(),
                             List.of()),
-                    new CommitDetails(List.of(), ranges, List.of(), audit, Map.copyOf(lag))));
+                    new CommitDetails(List.of(), ranges, List.of(), audit).withLag(Map.copyOf(lag))));
         }
         SortedMap<String, ClusterSnapshot.Topic> logs = new TreeMap<>();
         Map<PartitionId, Long> oldest = new HashMap<>();

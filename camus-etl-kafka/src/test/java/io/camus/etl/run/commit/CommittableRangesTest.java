@@ -31,11 +31,16 @@ class CommittableRangesTest {
         StagedFile file = new StagedFile(
                 StagedFile.Kind.DATA, ID, start, end, "staged" + start, "path" + start, "", 1, end - start, "");
         return new PulledRange(
-                new CoveredRange(ID, start, end, RecordCounts.of(end - start, 100)),
+                new CoveredRange(
+                        ID,
+                        start,
+                        end,
+                        RecordCounts.of(end - start, 100),
+                        List.of(new AuditCount("a", 0, 600_000, "s", "s", end - start, start, end)),
+                        List.of()),
                 epoch,
                 epoch,
                 List.of(file),
-                List.of(new AuditCount("a", 0, 600_000, "s", "s", end - start, start, end)),
                 "",
                 List.of());
     }

@@ -192,7 +192,6 @@ final class SimulatedJob {
                 0,
                 0,
                 files,
-                List.of(),
                 "",
                 List.of());
     }

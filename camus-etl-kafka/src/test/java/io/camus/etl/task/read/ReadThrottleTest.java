@@ -7,6 +7,7 @@ import io.camus.etl.TestJob;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.TimeSpan;
 import io.camus.etl.task.write.TaskWorkspace;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,7 +44,7 @@ class ReadThrottleTest {
                         new TaskAttemptContextImpl(conf, new TaskAttemptID()),
                         new Path(root.resolve("attempt").toUri()),
                         JobDirectories.of(conf),
-                        0,
+                        TimeSpan.from(0),
                         Set.of());
                 TaskReader puller = new TaskReader(
                         List.of(new Range(partition, Position.at(0), 300, 1, 0)), workspace, conf, nanos::get)) {

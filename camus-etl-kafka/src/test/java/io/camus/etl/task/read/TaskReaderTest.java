@@ -8,6 +8,7 @@ import io.camus.etl.TestJob;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Range;
+import io.camus.etl.model.TimeSpan;
 import io.camus.etl.task.write.TaskWorkspace;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +36,7 @@ class TaskReaderTest {
                         new TaskAttemptContextImpl(conf, new TaskAttemptID()),
                         new Path(root.resolve("attempt").toUri()),
                         JobDirectories.of(conf),
-                        0,
+                        TimeSpan.from(0),
                         Set.of());
                 TaskReader puller = new TaskReader(
                         List.of(new Range(partition, Position.at(0), 5000, 1, 0)), workspace, conf, nanos::get)) {

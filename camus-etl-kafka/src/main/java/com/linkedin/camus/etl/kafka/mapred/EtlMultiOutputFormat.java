@@ -4,6 +4,7 @@ import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.Partitioner;
 import com.linkedin.camus.etl.kafka.common.DateUtils;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.mapreduce.Plugins;
 import io.camus.etl.settings.AuditSettings;
 import io.camus.etl.settings.JobSettings;
@@ -30,7 +31,7 @@ public abstract class EtlMultiOutputFormat extends FileOutputFormat<IEtlKey, Obj
     }
 
     public static Path getDestPathTopicSubDir(JobContext job) {
-        return new Path(OutputSettings.SUB_DIR.from(job.getConfiguration()));
+        return new Path(LayoutSettings.SUB_DIR.from(job.getConfiguration()));
     }
 
     public static int getEtlOutputFileTimePartitionMins(JobContext job) {
@@ -38,7 +39,7 @@ public abstract class EtlMultiOutputFormat extends FileOutputFormat<IEtlKey, Obj
     }
 
     public static String getDefaultTimeZone(JobContext job) {
-        return OutputSettings.TIME_ZONE.from(job.getConfiguration()).getID();
+        return LayoutSettings.TIME_ZONE.from(job.getConfiguration()).getID();
     }
 
     public static String getEtlOutputCodec(JobContext job) {
@@ -88,8 +89,8 @@ public abstract class EtlMultiOutputFormat extends FileOutputFormat<IEtlKey, Obj
     }
 
     private static Partitioner partitioner(Configuration conf) {
-        Partitioner partitioner = Plugins.create(
-                Plugins.load(JobSettings.PARTITIONER.key(), JobSettings.partitioner(conf), Partitioner.class, conf));
+        Partitioner partitioner = Plugins.create(Plugins.load(
+                LayoutSettings.PARTITIONER.key(), LayoutSettings.partitioner(conf), Partitioner.class, conf));
         partitioner.setConf(conf);
         return partitioner;
     }

@@ -52,11 +52,6 @@ public abstract class BaseTimeBasedPartitioner extends Partitioner {
         return new DataFileName(topic, partitionId, count, offset).format(brokerId, encodedPartition);
     }
 
-    /** Text as a Joda pattern that prints it. */
-    static String literal(String text) {
-        return "'" + text.replace("'", "''") + "'";
-    }
-
     private <T> T initialised(@Nullable T part) {
         if (part == null) {
             throw CamusException.usage(

@@ -1,6 +1,6 @@
 package com.linkedin.camus.etl.kafka.partitioner;
 
-import io.camus.etl.settings.OutputSettings;
+import io.camus.core.layout.LayoutSettings;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -12,13 +12,12 @@ public class DailyPartitioner extends BaseTimeBasedPartitioner {
     public void setConf(@Nullable Configuration conf) {
         super.setConf(conf);
         if (conf != null) {
-            String directory =
-                    conf.get(OutputSettings.SUB_DIR.key(), "").isBlank() ? "daily" : OutputSettings.SUB_DIR.from(conf);
+
             init(
                     TimeUnit.DAYS.toMillis(1),
-                    literal(directory) + "/YYYY/MM/dd",
+                    LayoutSettings.dailyPattern(conf),
                     Locale.US,
-                    OutputSettings.TIME_ZONE.from(conf));
+                    LayoutSettings.TIME_ZONE.from(conf));
         }
     }
 }

@@ -2,6 +2,7 @@ package com.linkedin.camus.etl.kafka.partitioner;
 
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.kafka.common.DateUtils;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.layout.PartitionKey;
 import io.camus.core.layout.TimeLayout;
 import io.camus.etl.settings.OutputSettings;
@@ -29,7 +30,7 @@ public class DefaultPartitioner extends BaseTimeBasedPartitioner {
         super.setConf(conf);
         if (conf != null) {
             outputDateFormatter = DateUtils.getDateTimeFormatter(
-                            OUTPUT_DATE_FORMAT, OutputSettings.TIME_ZONE.from(conf))
+                            OUTPUT_DATE_FORMAT, LayoutSettings.TIME_ZONE.from(conf))
                     .withLocale(Locale.US);
             buckets = null;
         }
@@ -43,14 +44,14 @@ public class DefaultPartitioner extends BaseTimeBasedPartitioner {
             long width = TimeUnit.MINUTES.toMillis(OutputSettings.PARTITION_MINUTES.from(conf));
             buckets = new TimeBuckets(
                     width,
-                    Objects.requireNonNullElse(outputDateFormatter.getZone(), OutputSettings.TIME_ZONE.from(conf)));
+                    Objects.requireNonNullElse(outputDateFormatter.getZone(), LayoutSettings.TIME_ZONE.from(conf)));
         }
         return buckets.nameOf(key.getTime());
     }
 
     @Override
     public String generatePartitionedPath(JobContext context, String topic, String encodedPartition) {
-        return topic + "/" + OutputSettings.SUB_DIR.from(settings(context)) + "/"
+        return topic + "/" + LayoutSettings.SUB_DIR.from(settings(context)) + "/"
                 + new TimeLayout(outputDateFormatter).path(PartitionKey.at(Long.parseLong(encodedPartition)));
     }
 

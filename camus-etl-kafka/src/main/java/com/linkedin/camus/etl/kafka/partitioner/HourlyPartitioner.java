@@ -1,6 +1,6 @@
 package com.linkedin.camus.etl.kafka.partitioner;
 
-import io.camus.etl.settings.OutputSettings;
+import io.camus.core.layout.LayoutSettings;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -14,9 +14,9 @@ public class HourlyPartitioner extends BaseTimeBasedPartitioner {
         if (conf != null) {
             init(
                     TimeUnit.HOURS.toMillis(1),
-                    literal(OutputSettings.SUB_DIR.from(conf)) + "/YYYY/MM/dd/HH",
+                    LayoutSettings.hourlyPattern(conf),
                     Locale.US,
-                    OutputSettings.TIME_ZONE.from(conf));
+                    LayoutSettings.TIME_ZONE.from(conf));
         }
     }
 }

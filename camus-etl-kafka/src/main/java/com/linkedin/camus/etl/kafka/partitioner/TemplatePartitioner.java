@@ -3,11 +3,11 @@ package com.linkedin.camus.etl.kafka.partitioner;
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.kafka.common.EtlKey;
 import io.camus.core.layout.Layout;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.core.layout.PartitionKey;
 import io.camus.core.layout.PathTemplate;
 import io.camus.core.layout.TemplateLayout;
 import io.camus.etl.settings.OutputSettings;
-import io.camus.etl.settings.PipelineSettings;
 import io.camus.formats.edit.RecordFields;
 import io.camus.formats.field.FieldPath;
 import io.camus.formats.field.FieldValue;
@@ -15,6 +15,7 @@ import io.camus.formats.text.HeaderText;
 import io.camus.formats.time.TimeBuckets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -40,8 +41,8 @@ public class TemplatePartitioner extends BaseTimeBasedPartitioner {
     public void setConf(@Nullable Configuration conf) {
         super.setConf(conf);
         if (conf != null) {
-            template = PipelineSettings.template(conf);
-            zone = OutputSettings.TIME_ZONE.from(conf);
+            template = LayoutSettings.template(conf);
+            zone = LayoutSettings.TIME_ZONE.from(conf);
             fileTimes = new TimeBuckets(MINUTE * OutputSettings.PARTITION_MINUTES.from(conf), zone);
             places = template.parts().stream()
                     .filter(PathTemplate.Part::takesValue)
@@ -57,7 +58,7 @@ public class TemplatePartitioner extends BaseTimeBasedPartitioner {
     public String encodePartition(JobContext context, IEtlKey key) {
         if (layout == null || !topic.equals(key.getTopic())) {
             topic = key.getTopic();
-            layout = new TemplateLayout(template, topic, zone);
+            layout = new TemplateLayout(template, topic, zone, Locale.US);
         }
         return fileTimes.nameOf(key.getTime()) + "/"
                 + layout.path(new PartitionKey(key.getTime() - key.getTime() % MINUTE, valuesOf((EtlKey) key)));

@@ -1,6 +1,6 @@
 package com.linkedin.camus.etl.kafka.partitioner;
 
-import io.camus.etl.settings.BuiltInSettings;
+import io.camus.core.layout.LayoutSettings;
 import io.camus.etl.settings.OutputSettings;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -14,9 +14,9 @@ public class TimeBasedPartitioner extends BaseTimeBasedPartitioner {
         if (conf != null) {
             init(
                     TimeUnit.MINUTES.toMillis(OutputSettings.PARTITION_MINUTES.from(conf)),
-                    BuiltInSettings.DIRECTORY_PATTERN.from(conf),
-                    BuiltInSettings.DIRECTORY_LOCALE.from(conf),
-                    OutputSettings.TIME_ZONE.from(conf));
+                    LayoutSettings.DIRECTORY_PATTERN.from(conf),
+                    LayoutSettings.DIRECTORY_LOCALE.from(conf),
+                    LayoutSettings.TIME_ZONE.from(conf));
         }
     }
 }

@@ -1,0 +1,180 @@
+package io.camus.etl.admin.reload;
+
+import static java.util.Objects.requireNonNull;
+
+import io.camus.core.CamusException;
+import io.camus.core.destination.StagedFile;
+import io.camus.core.storage.PathTree;
+import io.camus.etl.job.JobDirectories;
+import io.camus.etl.job.JobEnvironment;
+import io.camus.etl.kafka.KafkaCluster;
+import io.camus.etl.kafka.LogDivergence;
+import io.camus.etl.kafka.LogRecounter;
+import io.camus.etl.model.AuditCount;
+import io.camus.etl.model.ClusterSnapshot;
+import io.camus.etl.model.Commit;
+import io.camus.etl.model.TimeSpan;
+import io.camus.etl.observe.report.TroubleMessages;
+import io.camus.etl.run.RangePull;
+import io.camus.etl.run.commit.LoadLedger;
+import io.camus.etl.run.plan.PlannedRun;
+import io.camus.etl.run.plan.Planner;
+import io.camus.etl.settings.KafkaSettings;
+import io.camus.sweep.SweptTopic;
+import io.camus.sweep.plan.FolderState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** Works out what a reload of one topic has to read and replace. It changes nothing. */
+final class ReloadPlanner {
+    /** A topic's directory lies at most this deep, and its source directory one level below. */
+    private static final int TOPIC_DEPTH = 5;
+
+    private final JobEnvironment job;
+    private final String topic;
+    private final Commit last;
+    private final KafkaCluster cluster;
+    private final ClusterSnapshot snapshot;
+    private final TopicHistory history;
+
+    ReloadPlanner(JobEnvironment job, String topic, LoadLedger ledger, Commit last, KafkaCluster cluster)
+            throws IOException {
+        if (!last.topics().containsKey(topic)) {
+            throw CamusException.usage("This job has never loaded a topic " + topic + ". Nothing was changed.");
+        }
+        this.job = job;
+        this.topic = topic;
+        this.last = last;
+        this.cluster = cluster;
+        this.snapshot = cluster.snapshot(topic::equals);
+        PlannedRun.requireSameCluster(last, snapshot, job.conf());
+        LogDivergence divergence = LogDivergence.find(Planner.suspects(last, snapshot), job.conf());
+        TroubleMessages.holds(Stream.concat(snapshot.unavailable().stream(), divergence.unchecked().stream())
+                        .toList())
+                .stream()
+                .findFirst()
+                .ifPresent(hold -> {
+                    throw CamusException.failed(hold + " Nothing was changed.");
+                });
+        if (!divergence.offsets().isEmpty()) {
+            throw CamusException.failed("Kafka has truncated "
+                    + divergence.offsets().keySet().iterator().next()
+                    + " since the last run. Nothing was changed. Run the job first.");
+        }
+        this.history =
+                requireNonNull(TopicHistory.read(ledger, last, Set.of(topic)).get(topic));
+        pull().check();
+    }
+
+    TopicHistory history() {
+        return history;
+    }
+
+    RangePull pull() {
+        return new RangePull(job, cluster, snapshot, topic);
+    }
+
+    /** The directories that hold the topic's files, cut to a depth below its root. */
+    Set<Path> directories(int depth) {
+        Path root = job.directories().rootOf(topic);
+        Set<Path> directories = new TreeSet<>();
+        history.units().stream()
+                .flatMap(unit -> unit.files().stream())
+                .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                .map(StagedFile::directory)
+                .distinct()
+                .map(Path::new)
+                .filter(directory -> PathTree.isWithin(directory, root))
+                .forEach(directory -> directories.add(Stream.iterate(directory, Path::getParent)
+                        .filter(above -> above.depth() <= root.depth() + depth)
+                        .findFirst()
+                        .orElseThrow()));
+        return directories;
+    }
+
+    List<SweptTopic> sweptTopics() throws IOException {
+        return SweptTopic.find(job.storage(), topic, job.directories().rootOf(topic), directories(TOPIC_DEPTH));
+    }
+
+    ReloadScope scope(ReloadChoice choice, List<SweptTopic> sweptTopics) throws IOException {
+        KafkaReach kafka = new KafkaReach(last, snapshot);
+        List<ReloadUnit> chosen = choice.units(history);
+        refuseMovedFiles(chosen);
+        long since = choice.sweptDirectories().isEmpty()
+                ? history.units().stream()
+                        .filter(unit -> kafka.whyGone(unit).isEmpty())
+                        .mapToLong(ReloadUnit::firstCommitted)
+                        .min()
+                        .orElse(0)
+                : 0;
+        SweptIndex swept = new SweptIndex(job.storage(), sweptTopics, since);
+        ReloadScope scope = new ReloadScope(history, swept, kafka);
+        scope.add(
+                chosen,
+                choice.sweptDirectories().stream()
+                        .flatMap(directory -> swept.at(directory).stream())
+                        .toList());
+        refuseForeignDays(scope, sweptTopics);
+        return scope;
+    }
+
+    /** Files that were moved with the destination would not be found, and would stay beside the new ones. */
+    private void refuseMovedFiles(List<ReloadUnit> units) {
+        JobDirectories directories = job.directories();
+        units.stream()
+                .flatMap(unit -> unit.files().stream())
+                .filter(file -> !PathTree.isWithin(
+                        new Path(file.path()),
+                        file.kind() == StagedFile.Kind.DATA ? directories.rootOf(topic) : directories.quarantine()))
+                .findFirst()
+                .ifPresent(file -> {
+                    throw CamusException.failed(
+                            "%s was published before the destination or the quarantine moved or got another address, so a reload can't tell where it is now. Nothing was changed. Choose a later period."
+                                    .formatted(file.path()));
+                });
+    }
+
+    private void refuseForeignDays(ReloadScope scope, List<SweptTopic> sweptTopics) throws IOException {
+        for (SweptTopic swept : sweptTopics) {
+            for (String folder : swept.foldersOf(
+                    scope.replaced().stream()
+                            .map(file -> new Path(file.directory()))
+                            .toList(),
+                    job.conf())) {
+                FolderState state = swept.stateOf(folder);
+                if (state.isForeign()) {
+                    throw CamusException.failed(
+                            state.target()
+                                    + " may hold the records that would be replaced, but no sweep of ours made it. Nothing was changed. Run 'sweep --adopt' or 'sweep --rebuild' first.");
+                }
+            }
+        }
+    }
+
+    ReloadRanges ranges(ReloadScope scope) {
+        return ReloadRanges.of(scope, snapshot);
+    }
+
+    /** Counts the records of a compacted topic, so that a preview refuses what the reload would. */
+    void recountIfCompacted(ReloadRanges ranges) {
+        if (!ranges.expected().isEmpty() && cluster.compaction(Set.of(topic)).getOrDefault(topic, false)) {
+            try (LogRecounter log = new LogRecounter(job.conf())) {
+                ranges.requireSameRecords(range -> log.count(range.partition(), range.start(), range.end()));
+            }
+        }
+    }
+
+    /** No record that the first loads kept is too old now. */
+    TimeSpan wanted(ReloadScope scope) {
+        LongStream limits = scope.units().stream()
+                .flatMapToLong(unit -> LongStream.concat(
+                        LongStream.of(KafkaSettings.oldestTime(job.conf(), unit.firstCommitted())),
+                        unit.audit().stream().mapToLong(AuditCount::first)));
+        return TimeSpan.from(limits.min().orElse(0));
+    }
+}

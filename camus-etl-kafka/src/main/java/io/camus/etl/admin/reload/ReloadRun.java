@@ -1,0 +1,231 @@
+package io.camus.etl.admin.reload;
+
+import io.camus.core.CamusException;
+import io.camus.core.Causes;
+import io.camus.core.ExitCode;
+import io.camus.core.cli.CommandRequest;
+import io.camus.core.cli.Table;
+import io.camus.core.destination.StagedFile;
+import io.camus.core.ledger.StagingDirectories;
+import io.camus.core.note.ReloadNotices;
+import io.camus.core.storage.PathTree;
+import io.camus.core.store.RunLock;
+import io.camus.etl.job.JobEnvironment;
+import io.camus.etl.kafka.KafkaCluster;
+import io.camus.etl.model.CommitResult;
+import io.camus.etl.model.Hold;
+import io.camus.etl.model.LedgerChange;
+import io.camus.etl.observe.report.RejectionTolerance;
+import io.camus.etl.observe.report.TroubleMessages;
+import io.camus.etl.run.PostCommitActions;
+import io.camus.etl.run.RangePull;
+import io.camus.etl.run.RecoverStage;
+import io.camus.etl.run.commit.GuardedLedger;
+import io.camus.etl.run.commit.Transaction;
+import io.camus.etl.settings.LoadCatalog;
+import io.camus.sweep.SweptTopic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+
+/** Reloads one topic: reads the chosen ranges again, replaces their files in one commit, and sweeps again what that has made stale. */
+public final class ReloadRun {
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+
+    /** What was done, and whether a person should look. */
+    public record Result(ReloadReport report, ExitCode code) {}
+
+    /** Swept directories that lose or get records. */
+    private record Resweep(SweptTopic topic, SortedSet<String> folders) {}
+
+    private final CommandRequest request;
+    private final JobEnvironment job;
+    private final String topic;
+    private final ReloadChoice choice;
+    private final GuardedLedger ledger;
+    private final List<Resweep> resweeps = new ArrayList<>();
+    private ExitCode code = ExitCode.OK;
+
+    public ReloadRun(CommandRequest request, JobEnvironment job, String topic, ReloadChoice choice) {
+        this.request = request;
+        this.job = job;
+        this.topic = topic;
+        this.choice = choice;
+        this.ledger = new GuardedLedger(job);
+    }
+
+    /** What would be replaced. It changes nothing, and refuses what the reload would. */
+    public ReloadReport preview() throws IOException {
+        try (KafkaCluster cluster = KafkaCluster.of(job)) {
+            ReloadPlanner planner = new ReloadPlanner(job, topic, ledger.unguarded(), ledger.newest(), cluster);
+            ReloadScope scope = planner.scope(choice, planner.sweptTopics());
+            ReloadRanges ranges = planner.ranges(scope);
+            planner.recountIfCompacted(ranges);
+            return ReloadReport.preview(topic, scope, ranges);
+        }
+    }
+
+    public Result commit() throws IOException {
+        ReloadReport report;
+        if (!ledger.newest().topics().containsKey(topic)) {
+            throw CamusException.usage("This job has never loaded a topic " + topic + ". Nothing was changed.");
+        }
+        try (RunLock lock = ledger.lock(LOCK_PATIENCE);
+                KafkaCluster cluster = KafkaCluster.of(job)) {
+            report = replace(new RecoverStage(job, ledger).run(), cluster);
+        }
+        sweepAgain();
+        return new Result(report, code);
+    }
+
+    private ReloadReport replace(Transaction transaction, KafkaCluster cluster) throws IOException {
+        TroubleMessages.holds(transaction.waiting().stream()
+                        .filter(hold -> hold.topic().equals(topic))
+                        .toList())
+                .stream()
+                .findFirst()
+                .ifPresent(hold -> {
+                    throw CamusException.failed(hold + " Nothing was reloaded.");
+                });
+        ReloadPlanner planner = new ReloadPlanner(job, topic, ledger.unguarded(), transaction.base(), cluster);
+        Path root = job.directories().rootOf(topic);
+        ReloadNotices notices = new ReloadNotices(job.storage(), root);
+        String id = StagingDirectories.idOf(job.directories().ledger());
+        long number = transaction.base().number() + 1;
+        ReloadReport report;
+        LedgerChange change;
+        try {
+            // Staged work makes the next run commit, and so clear the notice, should this one die.
+            job.storage().createDirectories(transaction.stagingDirectory());
+            notices.post(
+                    id,
+                    number,
+                    job.run(),
+                    new ReloadNotices.Notice(
+                            topic,
+                            planner.directories(2).stream()
+                                    .map(directory -> PathTree.relative(directory, root))
+                                    .toList()));
+            List<SweptTopic> sweptTopics = planner.sweptTopics();
+            for (SweptTopic swept : sweptTopics) {
+                swept.fence(job.run(), job.clock());
+            }
+            ReloadScope scope = planner.scope(choice, sweptTopics);
+            Reread reread = read(planner, scope, transaction);
+            change = new ReloadCommit(job, topic, transaction, planner.history()).of(scope, reread);
+            report = ReloadReport.preview(topic, scope, planner.ranges(scope)).done(reread.files());
+            unmarkSwept(sweptTopics, scope, reread);
+            judge(reread.result());
+        } catch (IOException | RuntimeException e) {
+            notices.retract(id, number, job.run());
+            transaction.abandon();
+            throw e;
+        }
+        CommitResult result = ledger.commit(transaction, change);
+        TroubleMessages.holds(Hold.ofUnpublished(result.publication())).forEach(text -> note(ExitCode.FAILED, text));
+        TroubleMessages.unaccounted(result.publication()).forEach(text -> note(ExitCode.ATTENTION, text));
+        for (String directory : change.details().replacement().replaced().stream()
+                .filter(file -> file.kind() == StagedFile.Kind.DATA)
+                .map(StagedFile::directory)
+                .distinct()
+                .toList()) {
+            // The directory just below the topic's stays, since the sweeper may know the topic by it.
+            PathTree.prune(job.storage(), new Path(directory), root.suffix("/topic/source"));
+        }
+        PostCommitActions.catchUp(job, result, job.console()::warning);
+        return report;
+    }
+
+    /** Reads again from the start if a unit that was to keep some files turns out to need replacing whole. */
+    private Reread read(ReloadPlanner planner, ReloadScope scope, Transaction transaction) throws IOException {
+        for (int round = 1; ; round++) {
+            ReloadRanges ranges = planner.ranges(scope);
+            Reread reread = new Reread(
+                    scope,
+                    planner.pull()
+                            .run(
+                                    ranges.toRead(),
+                                    new Path(transaction.stagingDirectory(), "round-" + round),
+                                    transaction.base().matchedPaths(),
+                                    planner.wanted(scope)));
+            ranges.requireSameRecords(reread::recordsIn);
+            List<ReloadUnit> moved = reread.moved();
+            if (moved.isEmpty()) {
+                return reread;
+            }
+            job.console()
+                    .note("The settings now place the records of " + Table.count(moved.size(), "range")
+                            + " beside the period otherwise, so all their files are replaced too.");
+            scope.add(moved, List.of());
+        }
+    }
+
+    /** This comes before the commit, so that nothing which follows it needs the sweeper. If the commit fails, the next sweep puts the markers back. */
+    private void unmarkSwept(List<SweptTopic> sweptTopics, ReloadScope scope, Reread reread) throws IOException {
+        for (SweptTopic swept : sweptTopics) {
+            SortedSet<String> folders = new TreeSet<>();
+            scope.stale().stream()
+                    .filter(day -> day.topic().directory().equals(swept.directory()))
+                    .forEach(day -> folders.add(day.folder().name()));
+            Set<Path> cleaned = swept.cleaned().stream().map(Path::getParent).collect(Collectors.toSet());
+            List<Path> filled = reread.files().stream()
+                    .map(file -> new Path(file.directory()))
+                    .distinct()
+                    .toList();
+            // A day whose sources were cleaned has been swept, even if its directory is lost.
+            Set<String> sweptBefore =
+                    swept.foldersOf(filled.stream().filter(cleaned::contains).toList(), job.conf());
+            for (String folder : swept.foldersOf(filled, job.conf())) {
+                if (sweptBefore.contains(folder)
+                        || swept.stateOf(folder).absorbed().isPresent()) {
+                    folders.add(folder);
+                }
+            }
+            for (String folder : folders) {
+                swept.unmark(folder);
+            }
+            resweeps.add(new Resweep(swept, folders));
+        }
+    }
+
+    private void judge(RangePull.Result read) {
+        read.attention().forEach(text -> note(ExitCode.ATTENTION, text));
+        RejectionTolerance.of(job.conf()).judge(topic, read.counts()).ifPresent(text -> note(ExitCode.ATTENTION, text));
+    }
+
+    /** It also finishes what an earlier reload left stale. */
+    private void sweepAgain() throws IOException {
+        for (Resweep resweep : resweeps) {
+            SweptTopic swept = resweep.topic();
+            resweep.folders().addAll(swept.stale().current().keySet());
+            String left =
+                    "The reload is committed, but %s in %s still hold the old records, and have no marker. The next sweep makes them again."
+                            .formatted(String.join(", ", resweep.folders()), swept.directory());
+            if (resweep.folders().isEmpty()) {
+                continue;
+            } else if (!swept.canSweep(job.conf())) {
+                note(ExitCode.ATTENTION, left);
+                continue;
+            }
+            try {
+                swept.sweep(
+                        request.with(LoadCatalog.SECRETS.blanked(job.conf()), job.run()),
+                        resweep.folders(),
+                        this::note);
+            } catch (CamusException | IOException e) {
+                note(ExitCode.FAILED, Causes.asClause(Causes.describe(e)) + ". " + left);
+            }
+        }
+    }
+
+    private void note(ExitCode noted, String text) {
+        code = code.and(noted);
+        job.console().note(noted, text);
+    }
+}

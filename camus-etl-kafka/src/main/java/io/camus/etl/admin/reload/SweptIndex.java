@@ -1,0 +1,91 @@
+package io.camus.etl.admin.reload;
+
+import io.camus.core.storage.Checksums;
+import io.camus.core.storage.ParallelIo;
+import io.camus.core.storage.Storage;
+import io.camus.core.swept.AbsorbedList;
+import io.camus.sweep.SweptTopic;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.Path;
+
+/** Which swept directories have absorbed which of a topic's files. */
+final class SweptIndex {
+    /** The clocks of the store and of the machines that committed may differ. */
+    private static final long CLOCK_SLACK = Duration.ofDays(1).toMillis();
+
+    private static final int THREADS = 8;
+
+    /** A swept directory, and the swept topic that it belongs to. */
+    record Day(SweptTopic topic, SweptTopic.Folder folder) {
+        Path directory() {
+            return folder.directory();
+        }
+    }
+
+    private final Storage storage;
+    private final Map<Path, Day> days = new TreeMap<>();
+    private final Map<String, List<Day>> bySource = new HashMap<>();
+    private final Map<Path, Set<Path>> cleaned = new HashMap<>();
+
+    /** Reads the lists of the directories that were swept since a time, before which none of the files was committed. */
+    SweptIndex(Storage storage, List<SweptTopic> topics, long since) throws IOException {
+        this.storage = storage;
+        for (SweptTopic topic : topics) {
+            cleaned.put(topic.directory(), topic.cleaned());
+            for (SweptTopic.Folder folder : topic.folders(since - CLOCK_SLACK)) {
+                Day day = new Day(topic, folder);
+                days.put(folder.directory(), day);
+                folder.list()
+                        .sources()
+                        .forEach(source -> bySource.computeIfAbsent(
+                                        topic.pathOf(source).toString(), unused -> new ArrayList<>(1))
+                                .add(day));
+            }
+        }
+    }
+
+    Optional<Day> at(Path directory) {
+        return Optional.ofNullable(days.get(directory));
+    }
+
+    List<Day> absorbing(String path) {
+        return bySource.getOrDefault(path, List.of());
+    }
+
+    /** The sources of a directory that it could not be made from again: those that are cleaned, missing or changed. */
+    List<Path> lacking(Day day, Predicate<String> isWanted) throws IOException {
+        List<AbsorbedList.Source> sources = day.folder().list().sources().stream()
+                .filter(source -> isWanted.test(day.topic().pathOf(source).toString()))
+                .toList();
+        List<Boolean> sound = new ParallelIo(THREADS).map(sources, source -> isSound(day, source));
+        return IntStream.range(0, sources.size())
+                .filter(i -> !sound.get(i))
+                .mapToObj(i -> day.topic().pathOf(sources.get(i)))
+                .toList();
+    }
+
+    private boolean isSound(Day day, AbsorbedList.Source source) throws IOException {
+        Path path = day.topic().pathOf(source);
+        try {
+            return !cleaned.getOrDefault(day.topic().directory(), Set.of()).contains(path)
+                    && storage.find(path)
+                            .filter(found -> found.size() == source.size())
+                            .isPresent()
+                    && (!source.hasChecksum() || source.checksum().equals(Checksums.of(storage, path)));
+        } catch (FileNotFoundException | ChecksumException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reloads whatever is missing or damaged. */
+@NullMarked
+package io.camus.etl.admin.repair;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package io.camus.sweep.swap;
+
+import io.camus.core.storage.Storage;
+import io.camus.core.swept.AbsorbedList;
+import io.camus.sweep.merge.Merger;
+import io.camus.sweep.plan.FolderState;
+import io.camus.sweep.plan.SweepFolder;
+import io.camus.sweep.plan.TopicDirectories;
+import io.camus.sweep.settings.SweepSettings;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Merges one folder, and commits the directory that replaces its swept one. */
+record FolderSwap(Storage storage, TopicDirectories topic, SwapLedger swaps, Merger merger, Clock clock) {
+    /** The commit, and what it put in place. */
+    record Done(SwapCommit commit, TopicSweeper.Swept swept) {}
+
+    /** Whether the new directory gets its marker. */
+    enum Period {
+        COMPLETE,
+        OPEN
+    }
+
+    Done replace(
+            ReplacementDirectory directory,
+            Optional<SwapCommit> base,
+            String id,
+            SwapCommit.Previous previous,
+            Period period)
+            throws IOException {
+        SweepFolder folder = directory.state().folder();
+
+        Merger.Merged merged = prepare(directory, base, id);
+        markOrRemember(folder, swaps.newDirectory(base, id), period);
+        SwapCommit commit = swaps.swap(base, id, folder.name(), previous, clock.millis());
+        if (period == Period.OPEN) {
+            // Again, since a rival may have marked the old directory meanwhile, and struck it off.
+            new PendingMarkers(storage, swaps).add(folder);
+        }
+        return new Done(
+                commit,
+                new TopicSweeper.Swept(
+                        topic.name(),
+                        folder.name(),
+                        directory.inputs().size(),
+                        merged.read().records(),
+                        merged.written().records(),
+                        merged.dedup().dropped().records(),
+                        merged.dedup().keyless(),
+                        merged.splitLines(),
+                        merged.files().size(),
+                        merged.files().stream().mapToLong(Merger.File::size).sum(),
+                        period == Period.COMPLETE));
+    }
+
+    /** Does all that comes before the commit. What a failure leaves is deleted, since it may be what filled the disk. */
+    private Merger.Merged prepare(ReplacementDirectory directory, Optional<SwapCommit> base, String id)
+            throws IOException {
+        FolderState state = directory.state();
+        Path work = swaps.workDirectory(base, id);
+        try {
+            storage.createDirectoryLike(work, state.target().getParent());
+            Merger.Merged merged = merger.merge(directory.inputs(), directory.droppedBefore(), work);
+            directory.assemble(merged, swaps.newDirectory(base, id), id);
+            if (!FolderState.read(storage, topic, state.folder()).visible().equals(state.visible())) {
+                throw new IOException(state.target() + " changed while it was being swept, so nothing was swapped");
+            }
+            return merged;
+        } catch (IOException e) {
+            try {
+                storage.delete(work);
+            } catch (IOException undeleted) {
+                e.addSuppressed(undeleted);
+            }
+            throw e;
+        }
+    }
+
+    void markOrRemember(SweepFolder folder, Path directory, Period period) throws IOException {
+        if (period == Period.COMPLETE) {
+            storage.createIfAbsent(new Path(directory, FolderState.MARKER), new byte[0]);
+        } else {
+            new PendingMarkers(storage, swaps).add(folder);
+        }
+    }
+
+    /** An hour swept into a directory that holds its whole day would be there twice. */
+    void refuseNesting(Path target) throws IOException {
+        for (Path outer = target.getParent();
+                outer.depth() >= topic.swept().orElseThrow().depth();
+                outer = outer.getParent()) {
+            if (storage.list(outer).stream()
+                    .anyMatch(entry -> !entry.isDirectory()
+                            && (!entry.isHidden() || entry.name().equals(AbsorbedList.NAME)))) {
+                throw new IOException(
+                        "%s lies inside %s, which is a swept directory itself. Give each planner its own %s"
+                                .formatted(target, outer, SweepSettings.DEST_SUBDIR.key()));
+            }
+        }
+    }
+}
