@@ -1,30 +1,19 @@
 package io.camus.etl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.etl.IEtlKey;
 import com.linkedin.camus.etl.kafka.common.StringRecordWriterProvider;
-import io.camus.core.destination.PartitionId;
-import io.camus.core.store.local.LocalStorage;
-import io.camus.etl.model.Commit;
 import io.camus.etl.model.PositionJump;
-import io.camus.etl.run.commit.CommitHistory;
-import io.camus.etl.run.commit.LoadLedger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.mapreduce.RecordWriter;
@@ -144,7 +133,7 @@ class StorageFaultTest {
         loadTwice();
         byte[] backup = damage(ledgerFile(2, "commit"));
 
-        assertThat(job.run().expect(1).err()).contains("The newest commit is unusable", "A damaged commit");
+        assertThat(job.run().expect(1).err()).contains("The newest commit is unusable", "offsets rebuild");
         job.assertExactlyOnce();
 
         Files.write(ledgerFile(2, "commit"), backup);
@@ -153,77 +142,13 @@ class StorageFaultTest {
     }
 
     @Test
-    void theRecipeRebuildsALedgerWhosePublishedCommitIsDamaged() throws IOException {
+    void aRebuildNamesTheFilesThatAHalfPublishedCommitHasLost() throws IOException {
         loadTwice();
-        job.send(topic, 1, "not json".getBytes(UTF_8));
-        job.run().expect(3);
-        damage(ledgerFile(3, "commit"));
-        job.produce(topic, 0, 5);
-        job.produce(topic, 1, 5);
-
-        Files.move(job.ledger(), job.root().resolve("old-ledger"));
-        Files.move(staging(), job.root().resolve("old-staging"));
-        assertThat(job.run().expect(1).err()).contains("There is no ledger");
-        job.run(
-                        "offsets",
-                        "set",
-                        "--topic",
-                        topic,
-                        "--to",
-                        "0:" + Collections.max(nextOffsets(0).values()) + ",1:"
-                                + Collections.max(nextOffsets(1).values()),
-                        "--yes")
-                .expect(0);
-
-        assertNextRunCompletes();
-        assertThat(job.quarantined(topic)).hasSize(1);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"commit", "details"})
-    void theRecipeDiscardsADamagedCommitThatWasHalfPublished(String kind) throws IOException {
-        loadTwice();
-        Commit before = new LoadLedger(
-                        new LocalStorage(),
-                        new org.apache.hadoop.fs.Path(job.ledger().toUri()))
-                .commits()
-                .history(job.lastCommit(), problem -> {})
-                .get(0);
         Files.delete(ledgerFile(2, "published"));
         Files.delete(dataFile(".60.150."));
-        damage(ledgerFile(2, kind));
-        List<String> published = job.files(topic);
+        damage(ledgerFile(2, "commit"));
 
-        assertThat(job.run().expect(1).err()).contains("unusable", "A damaged commit");
-        assertThat(job.files(topic)).isEqualTo(published);
-
-        for (int partition = 0; partition < 2; partition++) {
-            deleteAbove(
-                    partition,
-                    before.position(new PartitionId(topic, partition))
-                            .orElseThrow()
-                            .next());
-        }
-        Files.delete(ledgerFile(2, "commit"));
-        Files.delete(ledgerFile(2, "details"));
-        FileUtils.cleanDirectory(job.root().resolve("data/_camus").toFile());
-        assertNextRunCompletes();
-    }
-
-    @Test
-    void theRecipeReloadsAMissingFile() throws IOException {
-        loadTwice();
-        job.produce(topic, 0, 7);
-        job.run().expect(0);
-        Path missing = dataFile(".30.180.");
-        Files.delete(missing);
-        assertThat(job.run("verify").expect(1).toString())
-                .contains(missing.getFileName().toString());
-
-        reload(missing.getFileName().toString());
-
-        job.run().expect(0);
-        job.assertExactlyOnce();
+        assertThat(job.run("offsets", "rebuild").expect(3).err()).contains(".60.150.", "neither staged nor published");
     }
 
     @Test
@@ -243,8 +168,7 @@ class StorageFaultTest {
                 .singleElement()
                 .extracting(PositionJump::reason, PositionJump::from, PositionJump::to)
                 .containsExactly(PositionJump.Reason.UNACCOUNTED, 0L, 10L);
-        reload(".0.10.10.");
-        job.run().expect(0);
+        job.run("verify", "--repair", "--yes").expect(0);
         job.assertExactlyOnce();
     }
 
@@ -348,46 +272,5 @@ class StorageFaultTest {
 
     private Path staging() throws IOException {
         return find(job.root(), "0-staging-").get(0);
-    }
-
-    /** The partition's data and quarantine files, each with the next offset that its name gives. */
-    private Map<Path, Long> nextOffsets(int partition) throws IOException {
-        Pattern name = Pattern.compile("(?:" + topic + "\\.\\d+\\.)?" + partition + "\\.\\d+\\.(\\d+)\\..*");
-        Map<Path, Long> offsets = new HashMap<>();
-        for (Path file : find(job.root().resolve("data"), ".")) {
-            Matcher matcher = name.matcher(file.getFileName().toString());
-            if (matcher.matches()) {
-                offsets.put(file, Long.valueOf(matcher.group(1)));
-            }
-        }
-        return offsets;
-    }
-
-    private void deleteAbove(int partition, long offset) throws IOException {
-        for (Map.Entry<Path, Long> file : nextOffsets(partition).entrySet()) {
-            if (file.getValue() > offset) {
-                Files.delete(file.getKey());
-            }
-        }
-    }
-
-    /** "A missing file", for partition 0. */
-    private void reload(String fileName) throws IOException {
-        long start = CommitHistory.read(new LoadLedger(
-                        new LocalStorage(),
-                        new org.apache.hadoop.fs.Path(job.ledger().toUri())))
-                .entries()
-                .stream()
-                .map(CommitHistory.Entry::details)
-                .filter(details ->
-                        details.files().stream().anyMatch(file -> file.path().contains(fileName)))
-                .flatMap(details -> details.ranges().stream())
-                .filter(range -> range.partition().partition() == 0)
-                .findFirst()
-                .orElseThrow()
-                .start();
-        deleteAbove(0, start);
-        job.run("offsets", "set", "--topic", topic, "--partition", "0", "--to", Long.toString(start), "--yes")
-                .expect(0);
     }
 }

@@ -2,6 +2,7 @@ package io.camus.core.ledger;
 
 import io.camus.core.CamusException;
 import io.camus.core.json.StoredJson;
+import io.camus.core.storage.ParallelIo;
 import io.camus.core.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -197,7 +198,7 @@ public final class Ledger<C extends NumberedCommit> {
     }
 
     /** The same, once they are in the archive. That takes the commits that are still retained along, so that few calls have to write to it. */
-    public void archiveBefore(long firstKept) throws IOException {
+    public void archiveBefore(long firstKept, ParallelIo parallel) throws IOException {
         Listing listing = list();
         long archived = listing.files().keySet().stream()
                 .filter(number -> listing.has(number, ARCHIVED))
@@ -216,7 +217,8 @@ public final class Ledger<C extends NumberedCommit> {
                                     .flatMap(number -> listing.files().getOrDefault(number, Set.of()).stream()
                                             .filter(kind -> kind.endsWith(".json.gz"))
                                             .map(kind -> file(number, kind)))
-                                    .toList());
+                                    .toList(),
+                            parallel);
             if (last >= firstKept) {
                 storage.createIfAbsent(file(last, ARCHIVED), new byte[0]);
             }

@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
@@ -29,7 +31,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class LedgerArchive {
     private static final Pattern NAME = Pattern.compile("(\\d{12})-(\\d{12})\\.zip");
-    private static final int THREADS = 8;
 
     /** One zip file, with the numbers of its first and last commit. */
     public record Part(long first, long last, Path file) {}
@@ -43,8 +44,8 @@ public final class LedgerArchive {
     }
 
     /** Repeatable. A file that is gone was pruned, and so archived, by another driver. */
-    void add(long first, long last, List<Path> files) throws IOException {
-        List<Optional<byte[]>> contents = new ParallelIo(THREADS).map(files, this::readIfPresent);
+    void add(long first, long last, List<Path> files, ParallelIo parallel) throws IOException {
+        List<Optional<byte[]>> contents = parallel.map(files, this::readIfPresent);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
             zip.setLevel(Deflater.NO_COMPRESSION);
@@ -91,39 +92,49 @@ public final class LedgerArchive {
 
         private Reader() {}
 
-        /** Every readable copy of a file of the ledger. */
-        public <T> List<T> read(Path file, StoredJson<T> format) throws IOException {
+        /** A readable copy of a file of the ledger that is the {@code wanted} one, and no stray of its name. */
+        public <T> Optional<T> read(Path file, StoredJson<T> format, Predicate<T> wanted) throws IOException {
+            // The ledger first, since a file is archived before it is pruned.
+            Optional<T> found = readIfPresent(file)
+                    .flatMap(bytes -> decode(bytes, file, format))
+                    .filter(wanted);
+            if (found.isEmpty()) {
+                found = readArchived(file, format, wanted);
+            }
+            if (found.isEmpty()) {
+                parts = parts();
+                found = readArchived(file, format, wanted);
+            }
+            return found;
+        }
+
+        private <T> Optional<T> readArchived(Path file, StoredJson<T> format, Predicate<T> wanted) throws IOException {
             long number =
                     Long.parseLong(file.getName().substring(0, file.getName().indexOf('.')));
-            // The ledger first, since a file is archived before it is pruned.
-            List<byte[]> copies = new ArrayList<>(readIfPresent(file).stream().toList());
-            if (copies.isEmpty() && holding(number).isEmpty()) {
-                parts = parts();
-            }
-            List<Part> holding = holding(number);
+            List<Part> holding = parts.stream()
+                    .filter(part -> part.first() <= number && number <= part.last())
+                    .toList();
             open.keySet().retainAll(holding);
             for (Part part : holding) {
                 if (!open.containsKey(part)) {
                     open.put(part, unzip(part));
                 }
-                Optional.ofNullable(open.getOrDefault(part, Map.of()).get(file.getName()))
-                        .ifPresent(copies::add);
             }
-            List<T> found = new ArrayList<>();
-            for (byte[] copy : copies) {
-                try {
-                    found.add(format.decode(copy, file));
-                } catch (StoredJson.UnreadableException e) {
-                    LoggerFactory.getLogger(LedgerArchive.class).info("The history ends at a damaged file", e);
-                }
-            }
-            return found;
+            return open.values().stream()
+                    .map(files -> files.get(file.getName()))
+                    .filter(Objects::nonNull)
+                    .flatMap(bytes -> decode(bytes, file, format).stream())
+                    .filter(wanted)
+                    .findFirst();
         }
 
-        private List<Part> holding(long number) {
-            return parts.stream()
-                    .filter(part -> part.first() <= number && number <= part.last())
-                    .toList();
+        private static <T> Optional<T> decode(byte[] bytes, Path file, StoredJson<T> format) {
+            try {
+                return Optional.of(format.decode(bytes, file));
+            } catch (StoredJson.UnreadableException e) {
+                LoggerFactory.getLogger(LedgerArchive.class).info("The history ends at a damaged file", e);
+                return Optional.empty();
+            }
         }
 
         /** Of a damaged part, what comes before the damage. */

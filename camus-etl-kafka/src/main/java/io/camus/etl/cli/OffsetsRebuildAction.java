@@ -25,7 +25,7 @@ record OffsetsRebuildAction(Invocation invocation) {
             result.unpublished()
                     .forEach(file -> console.result((result.changed() ? "Published: " : "Would publish: ") + file));
         }
-        result.leftOut().forEach(console::warning);
+        result.warnings().forEach(console::warning);
         if (!result.fault().isEmpty()) {
             console.note(
                     result.changed()
@@ -34,6 +34,6 @@ record OffsetsRebuildAction(Invocation invocation) {
                                     ? "No topic's positions could be found, so nothing was changed."
                                     : "Nothing was changed. Add --yes to go on from these offsets.");
         }
-        return result.leftOut().isEmpty() ? ExitCode.OK : ExitCode.ATTENTION;
+        return result.warnings().isEmpty() ? ExitCode.OK : ExitCode.ATTENTION;
     }
 }

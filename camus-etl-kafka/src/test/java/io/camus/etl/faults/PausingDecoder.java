@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** A JSON decoder that waits at its first record, so that a test can act in mid-pull. */
-final class PausingDecoder extends JsonStringMessageDecoder {
+public final class PausingDecoder extends JsonStringMessageDecoder {
     private boolean passed;
 
     /** Runs the job with small fetches, and the action once it has begun to read. */
@@ -34,7 +34,7 @@ final class PausingDecoder extends JsonStringMessageDecoder {
         return run.join();
     }
 
-    static void await(BooleanSupplier condition) {
+    public static void await(BooleanSupplier condition) {
         for (int tries = 0; !condition.getAsBoolean(); tries++) {
             assertThat(tries).as("tries while waiting").isLessThan(3000);
             LockSupport.parkNanos(20_000_000);

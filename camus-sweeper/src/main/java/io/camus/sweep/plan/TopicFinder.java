@@ -62,10 +62,12 @@ public final class TopicFinder {
         }
         Predicate<String> selected = wanted.and(this::isSelected);
         Map<String, Path> ownRoots = ownRoots();
-        List<TopicDirectories> topics = new ArrayList<>(under(root, selected, Set.copyOf(ownRoots.values())));
+        List<TopicDirectories> topics = new ArrayList<>(
+                under(root, TopicDirectories.destinationRoot(root, conf), selected, Set.copyOf(ownRoots.values())));
         for (Map.Entry<String, Path> own : ownRoots.entrySet()) {
             if (!own.getValue().equals(root)) {
-                topics.addAll(under(own.getValue(), selected.and(own.getKey()::equals), Set.of()));
+                // It is swept within its root, which may be closed to the readers of the others.
+                topics.addAll(under(own.getValue(), own.getValue(), selected.and(own.getKey()::equals), Set.of()));
             }
         }
         Map<String, Integer> priorities = SweepSettings.PRIORITIES.from(conf);
@@ -94,18 +96,18 @@ public final class TopicFinder {
                 && SweepSettings.BLACKLIST.from(conf).stream().noneMatch(matches);
     }
 
-    private List<TopicDirectories> under(Path root, Predicate<String> selected, Set<Path> otherRoots)
+    private List<TopicDirectories> under(Path root, Path destination, Predicate<String> selected, Set<Path> otherRoots)
             throws IOException {
         Map<String, List<TopicLayout>> layouts = new TopicLayouts(storage, root, conf).find();
         Map<Path, TopicDirectories> bySource = new HashMap<>();
-        List<TopicDirectories> found = placed(root, layouts);
+        List<TopicDirectories> found = placed(new SweptPlacement(root, destination, sourceName, sweptName), layouts);
         found.forEach(topic -> bySource.put(topic.source(), topic));
         Set<Path> known = Stream.concat(
                         otherRoots.stream(),
                         found.stream()
                                 .flatMap(topic -> Stream.concat(Stream.of(topic.source()), topic.swept().stream())))
                 .collect(Collectors.toSet());
-        for (TopicDirectories searched : search(root, layouts.keySet(), known, selected)) {
+        for (TopicDirectories searched : search(root, destination, layouts.keySet(), known, selected)) {
             TopicDirectories placed = bySource.get(searched.source());
             // The search names a nested directory by its whole path, which is what the settings know it by.
             found.remove(placed);
@@ -132,9 +134,9 @@ public final class TopicFinder {
         return sourceName.equals(USUAL_SOURCE);
     }
 
-    private List<TopicDirectories> placed(Path root, Map<String, List<TopicLayout>> layouts) throws IOException {
-        SweptPlacement placement =
-                new SweptPlacement(root, TopicDirectories.destinationRoot(root, conf), sourceName, sweptName);
+    private List<TopicDirectories> placed(SweptPlacement placement, Map<String, List<TopicLayout>> layouts)
+            throws IOException {
+
         Map<String, TopicDirectories> placed = new LinkedHashMap<>();
         for (Map.Entry<String, List<TopicLayout>> own : layouts.entrySet()) {
             for (TopicLayout layout :
@@ -142,7 +144,7 @@ public final class TopicFinder {
                 TopicDirectories topic = placement.place(own.getKey(), layout);
                 boolean isAskedFor = isUsualSource() || topic.source().getName().equals(sourceName);
                 if (isAskedFor
-                        && !ReservedNames.covers(PathTree.relative(topic.source(), root))
+                        && !ReservedNames.covers(PathTree.relative(topic.source(), placement.root()))
                         && storage.exists(topic.source())) {
                     placed.putIfAbsent(topic.name() + " " + topic.source(), topic);
                 }
@@ -151,9 +153,9 @@ public final class TopicFinder {
         return new ArrayList<>(placed.values());
     }
 
-    private List<TopicDirectories> search(Path root, Set<String> noted, Set<Path> known, Predicate<String> selected)
+    private List<TopicDirectories> search(
+            Path root, Path destination, Set<String> noted, Set<Path> known, Predicate<String> selected)
             throws IOException {
-        Path destination = TopicDirectories.destinationRoot(root, conf);
         List<TopicDirectories> found = new ArrayList<>();
         Set<String> reported = new HashSet<>();
         Deque<Path> unvisited = new ArrayDeque<>(directoriesIn(storage.list(root)));

@@ -40,10 +40,10 @@ public final class LedgerRebuild {
      *
      * @param fault what is wrong with the ledger; empty if nothing is
      * @param unpublished the files of a half-published commit that are put in place
-     * @param leftOut why some topics get no positions
+     * @param warnings why some topics get no positions, and which records may be missing
      */
     public record Result(
-            boolean changed, String fault, List<Row> positions, List<String> unpublished, List<String> leftOut) {}
+            boolean changed, String fault, List<Row> positions, List<String> unpublished, List<String> warnings) {}
 
     private record Draft(Commit base, LedgerChange change, Result result) {}
 
@@ -79,7 +79,7 @@ public final class LedgerRebuild {
                     result.positions(),
                     result.unpublished(),
                     Stream.concat(
-                                    result.leftOut().stream(),
+                                    result.warnings().stream(),
                                     TroubleMessages.holds(Hold.ofUnpublished(committed.publication())).stream())
                             .toList());
         }
@@ -170,6 +170,16 @@ public final class LedgerRebuild {
                                         || file.kind() == StagedFile.Kind.QUARANTINE)
                                 .map(StagedFile::path)
                                 .toList(),
-                        positions.leftOut()));
+                        Stream.concat(
+                                        positions.leftOut().stream(),
+                                        unfinished.lost().stream()
+                                                .map(file ->
+                                                        "%s is listed by a run that may have committed, but is neither staged nor published. Unless it was cleaned, offsets %d to %d of %s may lack records. The backfill command can fetch them."
+                                                                .formatted(
+                                                                        file.path(),
+                                                                        file.firstOffset(),
+                                                                        file.endOffset() - 1,
+                                                                        file.partition())))
+                                .toList()));
     }
 }

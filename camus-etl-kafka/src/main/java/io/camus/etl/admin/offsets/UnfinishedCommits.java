@@ -26,8 +26,9 @@ import org.apache.hadoop.fs.Path;
  *
  * @param files those that are still staged, and the withdrawals and markers that go with them
  * @param ranges the ranges of those commits, as far as they are known
+ * @param lost the files that are nowhere, of runs that may have committed
  */
-record UnfinishedCommits(List<StagedFile> files, List<CoveredRange> ranges) {
+record UnfinishedCommits(List<StagedFile> files, List<CoveredRange> ranges, List<StagedFile> lost) {
     private enum State {
         STAGED,
         PLACED,
@@ -38,11 +39,16 @@ record UnfinishedCommits(List<StagedFile> files, List<CoveredRange> ranges) {
             throws IOException {
         Map<String, StagedFile> files = new LinkedHashMap<>();
         List<CoveredRange> ranges = new ArrayList<>();
+        List<StagedFile> lost = new ArrayList<>();
         for (CommitDetails details : ledger.detailsAfter(sound, staging)) {
             Map<StagedFile, State> states = statesOf(storage, details.files());
             // A run that lost its commit may have had files of the same names as the winner's, but then it has others
             // that are gone.
-            if (states.containsValue(State.PLACED) && !states.containsValue(State.GONE)) {
+            if (states.containsValue(State.PLACED) && states.containsValue(State.GONE)) {
+                states.keySet().stream()
+                        .filter(file -> states.get(file) == State.GONE)
+                        .forEach(lost::add);
+            } else if (states.containsValue(State.PLACED)) {
                 ranges.addAll(details.ranges());
                 if (states.containsValue(State.STAGED)
                         || staging.stream()
@@ -64,7 +70,7 @@ record UnfinishedCommits(List<StagedFile> files, List<CoveredRange> ranges) {
                 });
             }
         }
-        return new UnfinishedCommits(List.copyOf(files.values()), ranges);
+        return new UnfinishedCommits(List.copyOf(files.values()), ranges, lost);
     }
 
     /** A load commits a partition's ranges without a hole, so those before one that is partly in place were committed too. */

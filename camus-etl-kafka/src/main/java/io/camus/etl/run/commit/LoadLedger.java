@@ -7,6 +7,7 @@ import io.camus.core.layout.TopicLayout;
 import io.camus.core.ledger.Ledger;
 import io.camus.core.ledger.LedgerArchive;
 import io.camus.core.storage.Checksums;
+import io.camus.core.storage.ParallelIo;
 import io.camus.core.storage.Storage;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.CommitDetails;
@@ -30,13 +31,21 @@ public final class LoadLedger {
     static final StoredJson<CommitDetails> DETAILS =
             new StoredJson<>(CommitDetails.class, LoadLedger::upgradeDetails, LoadLedger::upgradeSecondDetails);
 
+    private static final int THREADS = 8;
     private static final String COPY = "details.json.gz";
 
     private final Storage storage;
     private final Ledger<Commit> commits;
 
+    private final ParallelIo parallel;
+
     public LoadLedger(Storage storage, Path directory) {
+        this(storage, directory, new ParallelIo(THREADS));
+    }
+
+    LoadLedger(Storage storage, Path directory, ParallelIo parallel) {
         this.storage = storage;
+        this.parallel = parallel;
         this.commits = new Ledger<>(storage, directory, COMMIT);
     }
 
@@ -83,8 +92,7 @@ public final class LoadLedger {
     public boolean walkBack(Commit newest, BiConsumer<Commit, CommitDetails> visitor) throws IOException {
         LedgerArchive.Reader files = commits.archive().reader();
         for (Commit commit = newest; ; ) {
-            Optional<CommitDetails> details =
-                    files.read(detailsFile(commit), DETAILS).stream().findFirst();
+            Optional<CommitDetails> details = files.read(detailsFile(commit), DETAILS, any -> true);
             if (details.isEmpty()) {
                 return false;
             }
@@ -92,9 +100,10 @@ public final class LoadLedger {
             String parent = commit.parent();
             Optional<Commit> before = parent.isEmpty()
                     ? Optional.empty()
-                    : files.read(commits.commitFile(commit.number() - 1), COMMIT).stream()
-                            .filter(found -> found.run().equals(parent))
-                            .findFirst();
+                    : files.read(
+                            commits.commitFile(commit.number() - 1),
+                            COMMIT,
+                            found -> found.run().equals(parent));
             if (before.isEmpty()) {
                 return commit.number() == 1;
             }
@@ -102,12 +111,18 @@ public final class LoadLedger {
         }
     }
 
+    /** Moves the commits numbered below {@code firstKept} to the archive. */
+    void pruneBefore(long firstKept) throws IOException {
+        commits.archiveBefore(firstKept, parallel);
+    }
+
     /** Deletes the oldest parts of the archive, for as long as their last commit is of no more use. */
     public void expireArchive(Predicate<Commit> isOfNoUse) throws IOException {
         LedgerArchive archive = commits.archive();
         for (LedgerArchive.Part part : archive.parts()) {
-            if (!archive.reader().read(commits.commitFile(part.last()), COMMIT).stream()
-                    .allMatch(isOfNoUse)) {
+            if (archive.reader()
+                    .read(commits.commitFile(part.last()), COMMIT, isOfNoUse.negate())
+                    .isPresent()) {
                 return;
             }
             storage.delete(part.file());

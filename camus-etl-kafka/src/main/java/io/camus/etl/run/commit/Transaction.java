@@ -203,7 +203,7 @@ public final class Transaction {
 
     private Optional<String> tidy(Commit newest, Publication publication) {
         try {
-            store.ledger().commits().archiveBefore(newest.number() - store.retainedCommits() + 1);
+            store.ledger().pruneBefore(newest.number() - store.retainedCommits() + 1);
             store.destination()
                     .discard(newest.number(), publication.isComplete() ? Set.of() : Set.copyOf(newest.staging()));
             return Optional.empty();

@@ -1,15 +1,26 @@
 package io.camus.etl.admin.reload;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.camus.core.storage.Storage;
+import io.camus.core.store.local.LocalStorage;
 import io.camus.etl.TestJob;
 import io.camus.etl.run.commit.GuardedLedger;
+import io.camus.sweep.clean.TopicCleaner;
+import io.camus.sweep.plan.FolderFinder;
+import io.camus.sweep.plan.SweepFolder;
+import io.camus.sweep.plan.TopicDirectories;
+import io.camus.sweep.swap.SwapCommit;
+import io.camus.sweep.swap.SwapLedger;
 import io.camus.testkit.fault.FaultyStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -110,5 +121,39 @@ class ReloadFaultsTest {
         assertThat(List.of(lake.ids("hourly"), lake.reloaded("hourly"))).containsOnly(lake.allIds());
         assertThat(lake.path("hourly/2026/03/10/10/_SUCCESS")).exists();
         lake.verify();
+    }
+
+    @Test
+    void aSweepThatHadBegunCanNoLongerPutTheOldRecordsInPlace() throws IOException {
+        job.run("sweep").expect(0);
+        SwapLedger swaps =
+                new SwapLedger(new LocalStorage(), new org.apache.hadoop.fs.Path("file:" + lake.path("daily")));
+        Optional<SwapCommit> seen = swaps.recover();
+        lake.load(0, 40);
+
+        lake.reload(40, 41, "--yes").expect(0);
+
+        assertThatThrownBy(() -> swaps.swap(seen, "stalled", "2026/03/11", SwapCommit.Previous.NONE, 0))
+                .hasMessageContaining("got to commit");
+    }
+
+    @Test
+    void aCleanerThatHasChosenItsFilesDeletesNoneOnceAReloadHasBegun() throws IOException {
+        job.run("sweep").expect(0);
+        Storage storage = new LocalStorage();
+        org.apache.hadoop.fs.Path directory = new org.apache.hadoop.fs.Path("file:" + lake.path(""));
+        TopicDirectories topic =
+                new TopicDirectories(lake.topic, directory, directory.suffix("/hourly"), Optional.empty());
+        TopicCleaner cleaner = new TopicCleaner(storage, topic, Optional.empty());
+        List<TopicCleaner.Day> days = cleaner.expired(
+                new FolderFinder(storage, topic, SweepFolder.DAYS).find().folders(),
+                new org.joda.time.LocalDateTime(2026, 4, 1, 0, 0));
+
+        driver.reload(ReloadDriver.killAfter(1, point -> point.path().getName().contains(".reload-")));
+
+        assertThatThrownBy(() -> cleaner.delete(days, storage::delete, "clean", Instant.EPOCH))
+                .hasMessageContaining("A reload is at work");
+        assertThat(lake.ids("hourly")).isEqualTo(lake.allIds());
+        assertThat(lake.path("_cleaned")).isEmptyDirectory();
     }
 }

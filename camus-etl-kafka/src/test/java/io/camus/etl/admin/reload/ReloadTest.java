@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.camus.core.store.local.LocalStorage;
 import io.camus.etl.Servers;
 import io.camus.etl.TestJob;
+import io.camus.etl.faults.PausingDecoder;
 import io.camus.etl.model.AuditCount;
 import io.camus.etl.run.commit.LoadLedger;
 import io.camus.testkit.Output;
@@ -20,6 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -192,6 +196,42 @@ class ReloadTest {
 
         assertThat(lake.snapshot()).isEqualTo(before);
         lake.reload(12, 13, "--yes").expect(0);
+    }
+
+    @Test
+    void itRefusesWhenCompactionHasTakenRecords(@TempDir Path root) throws Exception {
+        ReloadLake compacted = new ReloadLake(
+                root,
+                Map.of(
+                        "cleanup.policy",
+                        "compact",
+                        "segment.ms",
+                        "3600000",
+                        "min.cleanable.dirty.ratio",
+                        "0",
+                        "message.timestamp.after.max.ms",
+                        "86400000"));
+        compacted.load(0, 10, 11, 12);
+        // Its timestamp closes the segment, which the cleaner may then compact.
+        compacted.job.send(List.of(new ProducerRecord<>(
+                compacted.topic, 0, System.currentTimeMillis() + 7_200_000, new byte[1], new byte[1])));
+        TopicPartition partition = new TopicPartition(compacted.topic, 0);
+        PausingDecoder.await(() -> Servers.KAFKA
+                        .admin()
+                        .listOffsets(Map.of(partition, OffsetSpec.forTimestamp(1)))
+                        .partitionResult(partition)
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join()
+                        .offset()
+                == 2);
+
+        assertThat(List.of(compacted.reload(10, 11), compacted.reload(10, 11, "--yes")))
+                .allSatisfy(result -> assertThat(result.expect(1).err())
+                        .contains("held 3 records when they were loaded, and now hold 1"));
+
+        assertThat(compacted.ids("hourly")).isEqualTo(compacted.allIds());
+        compacted.job.run("sweep").expect(0);
     }
 
     @Test

@@ -16,12 +16,15 @@ import io.camus.core.ledger.CommitUnknownException;
 import io.camus.core.storage.Checksums;
 import io.camus.core.storage.ParallelIo;
 import io.camus.core.storage.Storage;
+import io.camus.etl.admin.reload.ReloadUnit;
+import io.camus.etl.admin.reload.TopicHistory;
 import io.camus.etl.admin.verify.CoverageCheck;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.CommitDetails;
 import io.camus.etl.model.CommitResult;
 import io.camus.etl.model.CoveredRange;
+import io.camus.etl.model.FileReplacement;
 import io.camus.etl.model.LedgerChange;
 import io.camus.etl.model.Plan;
 import io.camus.etl.model.Position;
@@ -43,6 +46,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -87,8 +91,13 @@ final class SimulatedJob {
         transact(storage, transaction -> release(storage, transaction));
     }
 
+    /** Replaces one unit of a topic, as a reload does. */
+    void reload(Storage storage) {
+        transact(storage, transaction -> replace(storage, transaction));
+    }
+
     private void transact(Storage storage, ParallelIo.Step<Transaction, LedgerChange> work) {
-        LoadLedger ledger = new LoadLedger(storage, LAYOUT.ledger());
+        LoadLedger ledger = new LoadLedger(storage, LAYOUT.ledger(), new ParallelIo(1));
         LedgerRollbackGuard guard = new LedgerRollbackGuard(storage, LAYOUT);
         String run = "run" + ++runs;
         try {
@@ -222,6 +231,45 @@ final class SimulatedJob {
                 new CommitDetails(List.of(), ranges, files, List.of()));
     }
 
+    private LedgerChange replace(Storage storage, Transaction transaction) throws IOException {
+        Commit base = transaction.base();
+        String topic = random.nextBoolean() ? "a" : "b";
+        List<ReloadUnit> units = List.of();
+        try {
+            units = notWaiting(transaction).test(topic) && base.number() > 0 ? unitsOf(storage, base, topic) : units;
+        } catch (CamusException e) {
+            throw new IOException("The commit is no longer to be found", e);
+        }
+        List<ReloadUnit> chosen = units.isEmpty() ? units : List.of(units.get(random.nextInt(units.size())));
+        List<StagedFile> old =
+                chosen.stream().flatMap(unit -> unit.files().stream()).toList();
+        List<StagedFile> files = new ArrayList<>(old.isEmpty() ? old : transaction.withdrawals(old));
+        List<CoveredRange> ranges = new ArrayList<>();
+        for (CoveredRange range :
+                chosen.stream().flatMap(unit -> unit.ranges().stream()).toList()) {
+            PulledRange again = attempt(
+                    storage,
+                    new Path(transaction.stagingDirectory(), "again-" + ranges.size()),
+                    range.partition(),
+                    range.start(),
+                    range.end());
+            ranges.add(again.covered());
+            files.addAll(again.files());
+            count("reloaded");
+        }
+        return new LedgerChange(
+                Commit.Kind.RELOAD,
+                base.clusterId(),
+                base.topics(),
+                new CommitDetails(List.of(), ranges, files, List.of(), Map.of(), new FileReplacement(old, List.of())));
+    }
+
+    private static List<ReloadUnit> unitsOf(Storage storage, Commit newest, String topic) throws IOException {
+        return TopicHistory.read(new LoadLedger(storage, LAYOUT.ledger()), newest, List.of(topic))
+                .get(topic)
+                .units();
+    }
+
     private StagedFile stage(
             Storage storage,
             Path directory,
@@ -276,6 +324,15 @@ final class SimulatedJob {
         assertThat(falseAlarms).as("false alarms").isEmpty();
         assertThat(disk.files(LAYOUT.base())).as("left in staging").isEmpty();
 
+        Commit last = new LoadLedger(disk, LAYOUT.ledger()).last();
+        assertThat(Stream.concat(unitsOf(disk, last, "a").stream(), unitsOf(disk, last, "b").stream())
+                        .flatMap(unit -> unit.files().stream())
+                        .map(StagedFile::path))
+                .as("the files that the ledger and its archive know")
+                .containsExactlyInAnyOrderElementsOf(disk.files(LAYOUT.destination()).stream()
+                        .filter(file -> !file.path().getParent().getName().startsWith("_"))
+                        .map(file -> file.path().toString())
+                        .toList());
         CommitHistory history = CommitHistory.read(new LoadLedger(disk, LAYOUT.ledger()));
         assertThat(history.problems()).isEmpty();
         assertThat(CoverageCheck.check(history.entries())).isEmpty();

@@ -61,8 +61,11 @@ class SimulationTest {
         Runnable driver = () -> {
             for (int runs = 1 + random.nextInt(4); runs > 0; runs--) {
                 Storage storage = view.apply(new FaultyStorage(job.disk, hook));
-                if (random.nextInt(4) == 0) {
+                int kind = random.nextInt(10);
+                if (kind < 2) {
                     job.replay(storage);
+                } else if (kind < 4) {
+                    job.reload(storage);
                 } else {
                     job.produce();
                     job.load(storage, 0.1);
@@ -98,6 +101,7 @@ class SimulationTest {
                             "killed",
                             "stuck",
                             "replayed",
+                            "reloaded",
                             "task failed");
         }
     }
