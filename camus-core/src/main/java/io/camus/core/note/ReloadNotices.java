@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -53,21 +54,25 @@ public record ReloadNotices(Storage storage, Path root) {
     }
 
     public boolean isPosted(String topic) throws IOException {
-        return list().stream().anyMatch(posted -> posted.notice().topic().equals(topic));
+        return topics().contains(topic);
+    }
+
+    /** The topics whose reloads have not finished. */
+    public Set<String> topics() throws IOException {
+        return list().stream().map(posted -> posted.notice().topic()).collect(Collectors.toSet());
     }
 
     /** The notice of a reload that may replace files in a directory, from the nearest root above it. */
     public static Optional<Path> findFor(Storage storage, Path directory) throws IOException {
-        for (Path root = directory; root != null; root = root.getParent()) {
-            if (new LoadNotes(storage, root).isLoadedInto()) {
-                ReloadNotices notices = new ReloadNotices(storage, root);
-                return notices.list().stream()
-                        .filter(posted -> notices.touches(posted.notice(), directory))
-                        .map(Posted::file)
-                        .findFirst();
-            }
+        Optional<LoadNotes> loads = LoadNotes.nearest(storage, directory);
+        if (loads.isEmpty()) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        ReloadNotices notices = new ReloadNotices(storage, loads.get().root());
+        return notices.list().stream()
+                .filter(posted -> notices.touches(posted.notice(), directory))
+                .map(Posted::file)
+                .findFirst();
     }
 
     private boolean touches(Notice notice, Path directory) {

@@ -1,4 +1,4 @@
-/** What a load job leaves in its destination, for sweepers and for jobs that come with no ledger. */
+/** What loads, reloads, sweeps and cleans leave in a destination, for commands that have neither their ledger nor their settings. */
 @NullMarked
 package io.camus.core.note;
 
