@@ -56,7 +56,7 @@ public final class SweepRun {
     public List<TopicSweeper.Swept> run(TopicLoop topics) throws IOException {
         topics.forEach(topicsAtOnce, (topic, conf) -> {
             pointToSwept(topic, conf);
-            sweep(topic, conf, topics::note);
+            sweep(topic, conf, (code, text) -> topics.note(topic, code, text));
         });
         return swept;
     }

@@ -85,6 +85,7 @@ public final class CleanRun {
         int days = SweepSettings.RETENTION_DAYS.from(conf);
         int sweptDays = SweepSettings.SWEPT_RETENTION_DAYS.from(conf);
         if (days < 0 && sweptDays < 0) {
+            topics.skip(topic);
             return;
         }
         LocalDateTime now = new LocalDateTime(request.clock().millis(), SweepWindow.zone(conf));
@@ -137,7 +138,7 @@ public final class CleanRun {
                         file -> OptionalLong.of(SweepSettings.formats(conf).readWhole(new InputFile(storage, file)))));
         TopicCleaner cleaner = new TopicCleaner(storage, topic, proof);
         FolderFinder.Found found = new FolderFinder(storage, topic, SweepFolder.DAYS).find();
-        found.describeUnplaced(topic.name()).ifPresent(text -> topics.note(ExitCode.ATTENTION, text));
+        found.describeUnplaced(topic.name()).ifPresent(text -> topics.note(topic, ExitCode.ATTENTION, text));
         List<TopicCleaner.Day> expired = cleaner.expired(found.folders(), before);
         if (chosen == Mode.DELETE) {
             cleaner.delete(
@@ -171,13 +172,14 @@ public final class CleanRun {
 
     private void noteKept(
             TopicDirectories topic, Configuration conf, List<TopicCleaner.Day> expired, List<String> damage) {
-        damage.forEach(fault ->
-                topics.note(ExitCode.FAILED, "Topic " + topic.name() + ": " + fault + ". Its source files were kept."));
+        damage.forEach(fault -> topics.note(
+                topic, ExitCode.FAILED, "Topic " + topic.name() + ": " + fault + ". Its source files were kept."));
         expired.stream()
                 .flatMap(day -> day.kept().stream())
                 .findFirst()
                 .filter(example -> damage.isEmpty())
                 .ifPresent(example -> topics.note(
+                        topic,
                         SweepSettings.FAIL_IF_KEPT.from(conf) ? ExitCode.ATTENTION : ExitCode.OK,
                         "Topic %s: files past their retention are kept because no sweep has provably absorbed them, such as %s. Sweep their days with --folder. If that finds nothing new, the day was adopted (pass --yes), or version 1.0 swept the file and its time has changed since (rename it if its records are new, and delete it if not)."
                                 .formatted(topic.name(), example)));

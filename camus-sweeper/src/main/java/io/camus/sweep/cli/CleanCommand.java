@@ -5,6 +5,7 @@ import io.camus.core.cli.Arguments;
 import io.camus.core.cli.Command;
 import io.camus.core.cli.CommandRequest;
 import io.camus.core.cli.Table;
+import io.camus.sweep.UpkeepRecorder;
 import io.camus.sweep.clean.CleanRun;
 import io.camus.sweep.plan.TopicLoop;
 import io.camus.sweep.settings.SweepSettings;
@@ -63,9 +64,13 @@ final class CleanCommand implements Command<CommandRequest> {
         print(request, result.days(), dryRun ? "would go" : unconfirmed.isEmpty() ? "deleted" : "expired");
         if (!unconfirmed.isEmpty()) {
             topics.note(
+                    unconfirmed,
                     ExitCode.ATTENTION,
                     "Nothing was deleted from %s: no swept layout is set (%s), so their records would be gone for good. If that is what you want, run this command once with --yes."
                             .formatted(String.join(", ", unconfirmed), SweepSettings.DEST_SUBDIR.key()));
+        }
+        if (!dryRun) {
+            new UpkeepRecorder(request, topics).recordClean(result);
         }
         return topics.code();
     }

@@ -8,6 +8,7 @@ import io.camus.core.cli.CommandRequest;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.Table;
 import io.camus.sweep.SweepRun;
+import io.camus.sweep.UpkeepRecorder;
 import io.camus.sweep.plan.FolderState;
 import io.camus.sweep.plan.TopicLoop;
 import io.camus.sweep.swap.TopicSweeper;
@@ -73,6 +74,7 @@ final class SweepCommand implements Command<CommandRequest> {
                         onForeign)
                 .run(topics);
         print(request, swept, topics.code());
+        new UpkeepRecorder(request, topics).recordSweep(swept);
         return topics.code();
     }
 

@@ -29,11 +29,7 @@ public final class LoadProgressReader {
     }
 
     public synchronized LoadProgress read(TopicDirectories topic) throws IOException {
-        for (Path directory = topic.isSourceShared()
-                        ? topic.directory()
-                        : topic.directory().getParent();
-                directory != null;
-                directory = directory.getParent()) {
+        for (Path directory = topic.lowestRoot(); directory != null; directory = directory.getParent()) {
             Optional<Root> root = roots.get(directory);
             if (root == null) {
                 LoadNotes notes = new LoadNotes(storage, directory);

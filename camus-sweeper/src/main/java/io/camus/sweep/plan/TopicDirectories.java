@@ -30,6 +30,11 @@ public record TopicDirectories(
         return new PathTemplate(layout.parts()).has(PathTemplate.Kind.TOPIC);
     }
 
+    /** The nearest directory that can be the root which a load job puts it under. */
+    Path lowestRoot() {
+        return isSourceShared() ? directory : directory.getParent();
+    }
+
     TopicDirectories with(TopicLayout other, Set<Path> passedOver) {
         return new TopicDirectories(name, directory, source, swept, other, passedOver);
     }
