@@ -32,6 +32,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -95,6 +96,25 @@ class AuditTest {
                             {"count": 2, "start": %4$d, "server": "unknown_server", "service": "unknown_service"}}}]
                         """.formatted(
                         topic, job.lastCommit().time(), TEN, TEN + 600_000, TEN + 660_000)));
+    }
+
+    @Test
+    void aReloadThatMovesRecordsPostsANegativeCountForTheirOldBucket() throws IOException {
+        Path kept = job.root().resolve("counts");
+        job.set("etl.keep.count.files", true)
+                .set("etl.counts.path", kept)
+                .set("camus.message.timestamp.field", "wrong");
+        job.produce(topic, 0, Collections.nCopies(3, "{\"wrong\":%d,\"right\":%d}".formatted(TEN, TEN + 3_600_000)));
+        job.run().expect(0);
+
+        job.set("camus.message.timestamp.field", "right");
+        job.run("reload", "--topic", topic, "--from", "2026-03-10T10:00:00Z", "--to", "2026-03-10T11:00:00Z", "--yes")
+                .expect(0);
+
+        assertThat(counts()).containsExactly(3L, -3L, 3L);
+        assertThat(field("beginTimestamp")).containsExactly(TEN, TEN, TEN + 3_600_000);
+        assertThat(ids()).doesNotHaveDuplicates();
+        assertThat(files(kept)).anySatisfy(file -> assertThat(file).content().contains("\"count\":-3"));
     }
 
     @Test
