@@ -4,9 +4,15 @@ import io.camus.core.cli.Arguments;
 import io.camus.core.cli.CommandRequest;
 import io.camus.core.cli.Console;
 import io.camus.etl.job.JobEnvironment;
+import io.camus.etl.observe.metrics.MetricsListener;
+import java.util.Optional;
 
-/** What a command was asked, and the job that it was asked of. */
-record Invocation(CommandRequest request, JobEnvironment job) {
+/**
+ * What a command was asked, and the job that it was asked of.
+ *
+ * @param listener takes the metrics of a run, if this process serves them
+ */
+record Invocation(CommandRequest request, JobEnvironment job, Optional<MetricsListener> listener) {
     Arguments arguments() {
         return request.arguments();
     }

@@ -17,6 +17,7 @@ import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.kafka.BrokerResolver;
 import io.camus.etl.kafka.ClientSettingsCheck;
 import io.camus.etl.observe.RunMonitor;
+import io.camus.etl.observe.metrics.MetricsListener;
 import io.camus.etl.registry.RegistryTls;
 import io.camus.etl.run.plan.PluginPreflight;
 import io.camus.etl.run.schedule.Schedule;
@@ -63,16 +64,18 @@ public final class LoadTool extends CommandTool<Invocation> {
     @Override
     protected ExitCode launch(Command<Invocation> command, RequestFactory launch) throws IOException {
         return Schedule.isAskedFor(launch.arguments())
-                ? new Schedule(launch, (request, started) -> execute(command, request, started)).run()
+                ? new Schedule(launch, (request, started, listener) -> execute(command, request, started, listener))
+                        .run()
                 : super.launch(command, launch);
     }
 
     @Override
     protected ExitCode execute(Command<Invocation> command, CommandRequest request) throws IOException {
-        return execute(command, request, () -> {});
+        return execute(command, request, () -> {}, Optional.empty());
     }
 
-    private static ExitCode execute(Command<Invocation> command, CommandRequest request, Runnable started)
+    private static ExitCode execute(
+            Command<Invocation> command, CommandRequest request, Runnable started, Optional<MetricsListener> listener)
             throws IOException {
         Configuration conf = request.conf();
         Console console = request.console();
@@ -94,7 +97,7 @@ public final class LoadTool extends CommandTool<Invocation> {
             if (e.code() == ExitCode.FAILED && command instanceof RunCommand) {
                 LoadCatalog.SECRETS.resolve(conf, problems);
                 started.run();
-                new RunMonitor(conf, console, request.clock(), request.run(), request.cancelled())
+                new RunMonitor(conf, console, request.clock(), request.run(), request.cancelled(), listener)
                         .failed(request.clock().instant(), e);
             }
             throw e;
@@ -117,7 +120,8 @@ public final class LoadTool extends CommandTool<Invocation> {
             problems.refuseIfAny();
             CompressionCheck.warnings(conf).forEach(console::warning);
             started.run();
-            return command.run(new Invocation(request, JobEnvironment.of(request, directories.orElseThrow())));
+            return command.run(
+                    new Invocation(request, JobEnvironment.of(request, directories.orElseThrow()), listener));
         }
     }
 }

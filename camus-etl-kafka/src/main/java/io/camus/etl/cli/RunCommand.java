@@ -35,6 +35,10 @@ final class RunCommand implements Command<Invocation> {
                   --every TIME    stay up and load again at this interval, such as 30s, 1m or 2h
                   --jobs DIR      run each .properties, .job or .pull file in DIR as a job of its own
                   --parallel N    with --jobs, how many jobs load at once (4)
+                  --listen [ADDRESS:]PORT
+                                  with --every, serve /metrics and /health; on loopback unless an address is given
+                  --stalled-after TIME
+                                  with --listen, fail /health if no round has ended for this long (the interval plus 1h)
                 """;
     }
 
@@ -45,7 +49,9 @@ final class RunCommand implements Command<Invocation> {
                 Command.flag("new-destination"),
                 Command.valued("every"),
                 Command.valued("jobs"),
-                Command.valued("parallel"));
+                Command.valued("parallel"),
+                Command.valued("listen"),
+                Command.valued("stalled-after"));
     }
 
     @Override
@@ -54,7 +60,8 @@ final class RunCommand implements Command<Invocation> {
                         invocation.job(),
                         invocation.arguments().has("new-destination")
                                 ? GuardedLedger.OnNewDestination.ACCEPT
-                                : GuardedLedger.OnNewDestination.REFUSE)
+                                : GuardedLedger.OnNewDestination.REFUSE,
+                        invocation.listener())
                 .run();
         Console console = invocation.console();
         if (invocation.arguments().has("json")) {

@@ -33,8 +33,8 @@ final class StatusCommand implements Command<Invocation> {
                 Usage: camus status -P FILE [OPTIONS]
 
                 Shows for each topic its lag, how far it is complete, the danger from retention, its quarantine,
-                gaps and late records; then the last runs. Changes nothing. If Kafka can't be reached, it shows
-                what the ledger knows, and exits 1.
+                gaps and late records; then the last runs, sweeps and cleans. Changes nothing. If Kafka can't be
+                reached, it shows what the ledger knows, and exits 1.
 
                   --topic TOPIC   only this topic
                   --json          print the result as JSON

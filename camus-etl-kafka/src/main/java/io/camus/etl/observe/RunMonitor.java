@@ -4,10 +4,12 @@ import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Console;
+import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.model.CommitResult;
 import io.camus.etl.observe.alerts.AlertChannel;
 import io.camus.etl.observe.alerts.AlertDigest;
 import io.camus.etl.observe.metrics.Metric;
+import io.camus.etl.observe.metrics.MetricsListener;
 import io.camus.etl.observe.metrics.PrometheusFile;
 import io.camus.etl.observe.metrics.StatsdSender;
 import io.camus.etl.observe.report.EndangeredTopic;
@@ -15,6 +17,8 @@ import io.camus.etl.observe.report.RunOutcome;
 import io.camus.etl.observe.report.RunReport;
 import io.camus.etl.observe.report.TroubleMessages;
 import io.camus.etl.observe.status.Backlog;
+import io.camus.etl.observe.upkeep.TopicUpkeep;
+import io.camus.etl.observe.upkeep.UpkeepReader;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.MonitorSettings;
 import java.io.IOException;
@@ -23,7 +27,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 
 /** Watches one run, and then sends what is configured. Nothing that goes wrong in sending changes the run's result. */
@@ -33,6 +40,8 @@ public final class RunMonitor {
     private final Clock clock;
     private final String run;
     private final BooleanSupplier cancelled;
+    private final Optional<MetricsListener> listener;
+    private Function<List<String>, Map<String, TopicUpkeep>> upkeep = topics -> Map.of();
     private final List<String> warnings = new ArrayList<>();
     private List<String> gaps = List.of();
     private List<EndangeredTopic> behind = List.of();
@@ -46,12 +55,25 @@ public final class RunMonitor {
         void send() throws IOException;
     }
 
-    public RunMonitor(Configuration conf, Console console, Clock clock, String run, BooleanSupplier cancelled) {
+    /** A monitor for a run that has not got as far as knowing its directories. */
+    public RunMonitor(
+            Configuration conf,
+            Console console,
+            Clock clock,
+            String run,
+            BooleanSupplier cancelled,
+            Optional<MetricsListener> listener) {
         this.conf = conf;
         this.console = console;
         this.clock = clock;
         this.run = run;
         this.cancelled = cancelled;
+        this.listener = listener;
+    }
+
+    public RunMonitor(JobEnvironment job, Optional<MetricsListener> listener) {
+        this(job.conf(), job.console(), job.clock(), job.run(), job.cancelled(), listener);
+        this.upkeep = new UpkeepReader(job.storage(), job.directories(), console::warning)::read;
     }
 
     /** The run calls this as soon as it has committed: no later run meets the same gaps, even if this one fails. */
@@ -61,9 +83,13 @@ public final class RunMonitor {
 
     /** Whether metrics or alerts go anywhere. */
     public boolean isListenedTo() {
-        return MonitorSettings.STATSD.from(conf)
-                || MonitorSettings.PROMETHEUS_FILE.from(conf).isPresent()
-                || !AlertChannel.configured(conf, clock).isEmpty();
+        return wantsMetrics() || !AlertChannel.configured(conf, clock).isEmpty();
+    }
+
+    private boolean wantsMetrics() {
+        return listener.isPresent()
+                || MonitorSettings.STATSD.from(conf)
+                || MonitorSettings.PROMETHEUS_FILE.from(conf).isPresent();
     }
 
     /** Notes what the run has left in Kafka. */
@@ -120,18 +146,29 @@ public final class RunMonitor {
                 List.copyOf(warnings));
     }
 
+    /** Storage is asked only if the answer goes somewhere. */
+    private Map<String, TopicUpkeep> upkeepOf(RunOutcome outcome) {
+        return outcome.topics().isEmpty() || !wantsMetrics()
+                ? Map.of()
+                : upkeep.apply(outcome.topics().stream()
+                        .map(RunReport.TopicSummary::topic)
+                        .toList());
+    }
+
     private void tell(RunOutcome outcome) {
+        List<Metric> metrics = Metric.of(outcome, upkeepOf(outcome));
+        listener.ifPresent(own -> own.accept(outcome.job(), metrics));
         attempt(MonitorSettings.PROMETHEUS_FILE.key(), "The metrics file was not written", () -> {
             var file = MonitorSettings.PROMETHEUS_FILE.from(conf);
             if (file.isPresent()) {
-                PrometheusFile.replace(file.get(), outcome);
+                PrometheusFile.replace(file.get(), outcome, metrics);
             }
         });
         if (MonitorSettings.STATSD.from(conf)) {
             attempt(
                     MonitorSettings.STATSD_HOST.key(),
                     "The metrics were not sent",
-                    () -> StatsdSender.send(conf, Metric.of(outcome)));
+                    () -> StatsdSender.send(conf, metrics));
         }
         AlertDigest digest = AlertDigest.of(outcome, conf);
         if (!digest.findings().isEmpty()) {

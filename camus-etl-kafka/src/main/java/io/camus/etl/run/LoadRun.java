@@ -6,10 +6,12 @@ import io.camus.etl.kafka.KafkaCluster;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.CommitResult;
 import io.camus.etl.observe.RunMonitor;
+import io.camus.etl.observe.metrics.MetricsListener;
 import io.camus.etl.observe.report.RunReport;
 import io.camus.etl.run.commit.GuardedLedger;
 import io.camus.etl.run.commit.Transaction;
 import java.io.IOException;
+import java.util.Optional;
 
 /** One run of the load job, as the list of its stages. */
 public final class LoadRun {
@@ -18,9 +20,15 @@ public final class LoadRun {
     private final RunMonitor monitor;
 
     public LoadRun(JobEnvironment job, GuardedLedger.OnNewDestination onNewDestination) {
+        this(job, onNewDestination, Optional.empty());
+    }
+
+    /** A run whose metrics go to a listener too. */
+    public LoadRun(
+            JobEnvironment job, GuardedLedger.OnNewDestination onNewDestination, Optional<MetricsListener> listener) {
         this.job = job;
         this.ledger = new GuardedLedger(job, onNewDestination);
-        this.monitor = new RunMonitor(job.conf(), job.console(), job.clock(), job.run(), job.cancelled());
+        this.monitor = new RunMonitor(job, listener);
     }
 
     /** Loads what is new. Metrics and alerts go out once the lock is released, however the run ends. */

@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import javax.mail.internet.MimeMessage;
 import org.apache.hadoop.conf.Configuration;
@@ -335,7 +336,8 @@ class RunMonitorTest {
         Configuration conf = new Configuration(false);
         conf.set("alert.webhook.url", hook.url().toString());
         for (boolean stopped : List.of(true, false)) {
-            RunMonitor monitor = new RunMonitor(conf, Console.system(), Clock.systemUTC(), "r1", () -> stopped);
+            RunMonitor monitor =
+                    new RunMonitor(conf, Console.system(), Clock.systemUTC(), "r1", () -> stopped, Optional.empty());
 
             assertThatThrownBy(() -> monitor.watch(() -> {
                         throw CamusException.stopped();

@@ -30,7 +30,10 @@ public final class StatsdSender {
         metrics.forEach(metric -> gauges.put(
                 metric.topic()
                                 .map(topic -> "topic." + TopicSpelling.cleaned(topic))
-                                .orElse("run") + "." + metric.name(),
+                                .orElse("run")
+                        + metric.directory()
+                                .map(name -> "." + TopicSpelling.cleaned(name))
+                                .orElse("") + "." + metric.name(),
                 metric.value()));
         send(conf, gauges);
     }

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the retained commits tell of some topics, gathered in one pass. */
@@ -67,8 +68,11 @@ final class RunHistory {
         Map<String, Long> left = entry.details().lag();
         left.forEach((topic, lag) -> lags.put(topic, new Lag(lag, null, false, commit.time())));
         RecordCounts total = RecordCounts.NONE;
-        for (Map.Entry<String, RecordCounts> topic :
-                entry.details().countsByTopic().entrySet()) {
+        // A reload reads records that an earlier commit has counted. Only its audit counts, which are corrections, are
+        // new.
+        Map<String, RecordCounts> loaded =
+                commit.kind() == Commit.Kind.RELOAD ? Map.of() : entry.details().countsByTopic();
+        for (Map.Entry<String, RecordCounts> topic : loaded.entrySet()) {
             if (wanted.test(topic.getKey())) {
                 total = total.plus(topic.getValue());
                 topicRuns
@@ -127,7 +131,10 @@ final class RunHistory {
 
     /** An hour before {@code earliest} is never complete. */
     Hours hours(String topic, long earliest) {
-        long[] columns = counts.getOrDefault(topic, new long[HOURS + 2]);
+        // A reload may take back records of commits that are pruned.
+        long[] columns = LongStream.of(counts.getOrDefault(topic, new long[HOURS + 2]))
+                .map(count -> Math.max(0, count))
+                .toArray();
         long complete = through.getOrDefault(topic, Long.MIN_VALUE);
         List<Hour> recent = IntStream.range(0, HOURS)
                 .mapToObj(hour -> {

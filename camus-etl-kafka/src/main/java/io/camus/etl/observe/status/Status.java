@@ -1,8 +1,10 @@
 package io.camus.etl.observe.status;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.DeferredPartition;
 import io.camus.etl.model.PositionJump;
+import io.camus.etl.observe.upkeep.TopicUpkeep;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,8 @@ public record Status(
      *
      * @param quarantined the records that are neither replayed nor accepted
      * @param concerns what a person should look at
-     * @param runs the last commits that read from it, oldest first
+     * @param runs the last commits that loaded from it, oldest first
+     * @param upkeep null, and left out of the JSON, unless it was swept or cleaned or is being reloaded
      */
     public record Topic(
             String topic,
@@ -43,7 +46,10 @@ public record Status(
             long late,
             List<String> concerns,
             List<Run> runs,
-            Hours hours) {}
+            Hours hours,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            TopicUpkeep upkeep) {}
 
     /**
      * How far behind a topic is.

@@ -18,7 +18,7 @@ record StatusCells(ZoneId zone) {
     static final List<String> RUN_HEADINGS =
             List.of("commit", "time", "kind", "written", "quarantined", "skipped", "size", "lag left");
 
-    private static final String UNKNOWN = "-";
+    static final String UNKNOWN = "-";
     private static final int LAST_RUNS = 5;
 
     List<Object> cells(Status.Topic topic) {

@@ -8,6 +8,7 @@ import io.camus.etl.model.PositionJump;
 import io.camus.etl.observe.report.TroubleMessages;
 import io.camus.etl.observe.status.Status.Expiry;
 import io.camus.etl.observe.status.Status.Risk;
+import io.camus.etl.observe.upkeep.TopicUpkeep;
 import io.camus.etl.run.commit.CommitHistory;
 import java.time.Duration;
 import java.time.ZonedDateTime;
@@ -35,6 +36,7 @@ record StatusInputs(
         Set<Long> published,
         Map<String, Long> quarantined,
         Optional<Backlog> backlog,
+        Map<String, TopicUpkeep> upkeep,
         List<String> problems) {
     /** How long a gap stays a concern. It is counted for longer. */
     private static final long RECENT = Duration.ofDays(1).toMillis();
@@ -102,6 +104,10 @@ record StatusInputs(
         if (recent.size() > GAPS_TOLD) {
             concerns.add("The last day had " + Table.count(recent.size(), "gap") + ". See: camus offsets");
         }
+        TopicUpkeep ownUpkeep = upkeep.get(name);
+        if (ownUpkeep != null) {
+            concerns.addAll(ownUpkeep.concerns());
+        }
         return new Status.Topic(
                 name,
                 backlog.flatMap(known -> known.lag(name, now)).orElseGet(() -> past.lag(name)),
@@ -112,7 +118,8 @@ record StatusInputs(
                 complete.late(),
                 concerns,
                 past.runs(name),
-                past.hours(name, complete.earliest()));
+                past.hours(name, complete.earliest()),
+                ownUpkeep);
     }
 
     private static boolean isGap(PositionJump jump) {

@@ -13,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,8 @@ public final class StatusPage {
     private static final String TEMPLATE = "status.html";
 
     record Row(String style, List<String> cells) {}
+
+    record Section(String id, String title, List<String> headings, List<Row> rows) {}
 
     private StatusPage() {}
 
@@ -69,10 +72,11 @@ public final class StatusPage {
                                 run -> requireNonNullElse(run.lag(), 0L),
                                 words)));
         values.put("map", HourHeatMap.of(status.topics(), words));
-        values.put("runHeadings", StatusCells.RUN_HEADINGS);
-        values.put(
-                "lastRuns",
-                words.lastRuns(status).stream().map(cells -> row("", cells)).toList());
+        List<Section> sections = new ArrayList<>(
+                List.of(section("runs", "Last runs", StatusCells.RUN_HEADINGS, words.lastRuns(status))));
+        UpkeepTable.of(status, words)
+                .forEach(table -> sections.add(section(table.id(), table.title(), table.headings(), table.rows())));
+        values.put("sections", sections);
         return values;
     }
 
@@ -100,6 +104,11 @@ public final class StatusPage {
             case UNKNOWN -> topic.concerns().isEmpty() ? "unknown" : "warn";
             case SAFE -> topic.concerns().isEmpty() ? "well" : "warn";
         };
+    }
+
+    private static Section section(String id, String title, List<String> headings, List<List<Object>> rows) {
+        return new Section(
+                id, title, headings, rows.stream().map(cells -> row("", cells)).toList());
     }
 
     private static Row row(String style, List<Object> cells) {

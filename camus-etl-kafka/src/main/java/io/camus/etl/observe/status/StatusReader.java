@@ -7,6 +7,8 @@ import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.DeferredPartition;
 import io.camus.etl.model.Plan;
+import io.camus.etl.observe.upkeep.TopicUpkeep;
+import io.camus.etl.observe.upkeep.UpkeepReader;
 import io.camus.etl.quarantine.QuarantineFile;
 import io.camus.etl.run.commit.CommitHistory;
 import io.camus.etl.run.commit.GuardedLedger;
@@ -81,8 +83,10 @@ public final class StatusReader {
         Set<Long> published = ledger.unguarded().commits().publishedNumbers();
         Map<String, Long> quarantined = quarantined(wanted);
         problems.addAll(history.problems());
+        Map<String, TopicUpkeep> upkeep = new UpkeepReader(job.storage(), job.directories(), job.console()::warning)
+                .read(last.topics().keySet().stream().filter(wanted).toList());
         Optional<Backlog> backlog = backlog(last, wanted);
-        return new StatusInputs(last, history.entries(), published, quarantined, backlog, problems);
+        return new StatusInputs(last, history.entries(), published, quarantined, backlog, upkeep, problems);
     }
 
     private Map<String, Long> quarantined(Predicate<String> wanted) throws IOException {

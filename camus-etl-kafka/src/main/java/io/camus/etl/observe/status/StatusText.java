@@ -23,6 +23,7 @@ public final class StatusText {
                                 status.topics().stream().map(words::cells).toList()));
         parts.add(StatusCells.footnote(status));
         parts.add(status.runs().isEmpty() ? "" : table(StatusCells.RUN_HEADINGS, words.lastRuns(status)));
+        UpkeepTable.of(status, words).forEach(upkeep -> parts.add(table(upkeep.headings(), upkeep.rows())));
         parts.add(status.topics().stream()
                 .flatMap(topic -> topic.concerns().stream().map(concern -> topic.topic() + ": " + concern))
                 .map(line -> line.replaceAll("\\p{Cc}", "?"))

@@ -5,7 +5,9 @@ import io.camus.core.cli.CommandRequest;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.RequestFactory;
 import io.camus.etl.observe.RunMonitor;
+import io.camus.etl.observe.metrics.MetricsListener;
 import java.time.Clock;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class FailedStartAlerter {
     private final RequestFactory launch;
     private final Console console;
+    private final Optional<MetricsListener> listener;
     private @Nullable Configuration lastRead;
     private @Nullable Configuration lastStarted;
     private boolean hasStarted;
 
-    FailedStartAlerter(RequestFactory launch, Console console) {
+    FailedStartAlerter(RequestFactory launch, Console console, Optional<MetricsListener> listener) {
         this.launch = launch;
         this.console = console;
+        this.listener = listener;
     }
 
     void roundBegins() {
@@ -43,7 +47,7 @@ final class FailedStartAlerter {
         }
         Clock clock = Clock.systemUTC();
         try {
-            new RunMonitor(conf, console, clock, CommandRequest.newRunId(clock), launch::isCancelled)
+            new RunMonitor(conf, console, clock, CommandRequest.newRunId(clock), launch::isCancelled, listener)
                     .failed(clock.instant(), failure);
         } catch (RuntimeException e) {
             console.warning("The alert was not delivered: " + Causes.describe(e));

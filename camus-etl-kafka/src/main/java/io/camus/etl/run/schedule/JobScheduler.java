@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
@@ -26,19 +27,22 @@ final class JobScheduler {
     private final SingleRun load;
     private final JobFiles files;
     private final Semaphore slots;
+    private final Optional<RoundBoard> board;
     private final SharedResourceGuard claims = new SharedResourceGuard();
 
-    JobScheduler(RequestFactory launch, SingleRun load, JobFiles files, int parallel) {
+    JobScheduler(RequestFactory launch, SingleRun load, JobFiles files, int parallel, Optional<RoundBoard> board) {
         this.launch = launch;
         this.load = load;
         this.files = files;
         this.slots = new Semaphore(parallel, true);
+        this.board = board;
     }
 
     /** Runs each job once, and gives the gravest exit code. */
     ExitCode once() throws IOException {
         return await(admit().stream()
-                .map(file -> start(file, () -> rounds(file).once().code()))
+                .map(file ->
+                        start(file, () -> rounds(file, Optional.empty()).once().code()))
                 .toList());
     }
 
@@ -62,21 +66,23 @@ final class JobScheduler {
     }
 
     private ExitCode serve(Path file, RoundPacer pace) {
+        Optional<RoundBoard.Job> onBoard = board.map(own -> own.add(JobFiles.nameOf(file)));
         try {
-            return rounds(file).repeat(pace, () -> !Files.notExists(file));
+            return rounds(file, onBoard).repeat(pace, () -> !Files.notExists(file));
         } finally {
+            onBoard.ifPresent(RoundBoard.Job::remove);
             claims.release(JobFiles.nameOf(file));
         }
     }
 
-    /** Refuses to start any job if two would share a ledger or a metrics file. */
+    /** Refuses to start any job if two would share a ledger or their metrics. */
     private List<Path> admit() throws IOException {
         List<Path> first = files.first();
         for (Path file : first) {
             List<SharedResourceGuard.Claim> wanted = new ArrayList<>();
             try {
                 launch.request(List.of(file.toString()), launch.console(), request -> {
-                    wanted.addAll(SharedResourceGuard.of(named(request.conf(), file)));
+                    wanted.addAll(claimsOf(named(request.conf(), file)));
                     return ExitCode.OK;
                 });
             } catch (IOException | RuntimeException e) {
@@ -88,6 +94,14 @@ final class JobScheduler {
         return first;
     }
 
+    private List<SharedResourceGuard.Claim> claimsOf(Configuration conf) throws IOException {
+        List<SharedResourceGuard.Claim> wanted = new ArrayList<>(SharedResourceGuard.of(conf));
+        if (board.isPresent()) {
+            wanted.add(SharedResourceGuard.nameOf(conf));
+        }
+        return wanted;
+    }
+
     /** Names a job after its file, unless it has a name, so that alerts and metrics tell the jobs apart. */
     private static Configuration named(Configuration conf, Path file) {
         if (conf.getTrimmed(JobSettings.NAME.key(), "").isEmpty()) {
@@ -96,22 +110,26 @@ final class JobScheduler {
         return conf;
     }
 
-    private RoundRunner rounds(Path file) {
+    private RoundRunner rounds(Path file, Optional<RoundBoard.Job> onBoard) {
         String name = JobFiles.nameOf(file);
         return new RoundRunner(
-                launch, List.of(file.toString()), launch.console().forJob(name), (request, started) -> {
+                launch,
+                List.of(file.toString()),
+                launch.console().forJob(name),
+                (request, started, listener) -> {
                     // In every round, since the file may have changed.
-                    claims.take(name, SharedResourceGuard.of(named(request.conf(), file)));
+                    claims.take(name, claimsOf(named(request.conf(), file)));
                     slots.acquireUninterruptibly();
                     try {
                         if (launch.isCancelled()) {
                             throw CamusException.stopped();
                         }
-                        return load.perform(request, started);
+                        return load.perform(request, started, listener);
                     } finally {
                         slots.release();
                     }
-                });
+                },
+                onBoard);
     }
 
     /** What a round can't survive, such as a full heap, stops all jobs, so that no job is missing unnoticed. */

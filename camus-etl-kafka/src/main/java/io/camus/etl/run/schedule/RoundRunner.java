@@ -4,12 +4,14 @@ import io.camus.core.ExitCode;
 import io.camus.core.cli.Console;
 import io.camus.core.cli.RequestFactory;
 import io.camus.core.mapreduce.LocalRunnerMetrics;
+import io.camus.etl.observe.metrics.MetricsListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.fs.FSError;
 
@@ -26,14 +28,23 @@ final class RoundRunner {
     private final List<String> files;
     private final Console console;
     private final SingleRun load;
+    private final Optional<RoundBoard.Job> onBoard;
+    private final Optional<MetricsListener> listener;
     private final FailedStartAlerter falseStarts;
 
-    RoundRunner(RequestFactory launch, List<String> files, Console console, SingleRun load) {
+    RoundRunner(
+            RequestFactory launch,
+            List<String> files,
+            Console console,
+            SingleRun load,
+            Optional<RoundBoard.Job> onBoard) {
         this.launch = launch;
         this.files = files;
         this.console = console;
         this.load = load;
-        this.falseStarts = new FailedStartAlerter(launch, console);
+        this.onBoard = onBoard;
+        this.listener = onBoard.map(MetricsListener.class::cast);
+        this.falseStarts = new FailedStartAlerter(launch, console, listener);
     }
 
     Outcome once() {
@@ -41,7 +52,7 @@ final class RoundRunner {
         try {
             ExitCode code = launch.request(files, console, request -> {
                 falseStarts.read(request.conf());
-                return load.perform(request, falseStarts::started);
+                return load.perform(request, falseStarts::started, listener);
             });
             return new Outcome(code, false);
         } catch (IOException | RuntimeException | FSError | LinkageError e) {
@@ -65,6 +76,7 @@ final class RoundRunner {
             if (launch.isCancelled()) {
                 break;
             }
+            onBoard.ifPresent(job -> job.roundEnded(outcome.code()));
             failures = outcome.isAborted() ? failures + 1 : 0;
             Duration wait = pace.after(Duration.ofNanos(System.nanoTime() - began), failures);
             console.note(String.format(

@@ -58,6 +58,14 @@ final class SharedResourceGuard {
         return claims;
     }
 
+    /** The claim of a job whose metrics are served beside those of others. */
+    static Claim nameOf(Configuration conf) {
+        return new Claim(
+                "the name " + JobSettings.NAME.from(conf),
+                "/metrics could not tell them apart",
+                JobSettings.NAME.key());
+    }
+
     /** The name of a job's ledger, whichever way its settings spell the host or, on local disk, the path. */
     private static String ledgerOf(Configuration conf) throws IOException {
         Path ledger = JobDirectories.of(conf).ledger();

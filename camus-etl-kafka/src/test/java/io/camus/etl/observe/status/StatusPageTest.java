@@ -117,6 +117,7 @@ class StatusPageTest {
                 Set.of(),
                 Map.of("payments", 3L),
                 Optional.of(new Backlog(last, new ClusterSnapshot("", logs, List.of()), oldest, retention)),
+                Map.of(),
                 List.of());
     }
 

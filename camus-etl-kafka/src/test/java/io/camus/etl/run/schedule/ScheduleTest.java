@@ -2,6 +2,7 @@ package io.camus.etl.run.schedule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -17,8 +18,14 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Writer;
 import java.lang.management.ManagementFactory;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -67,6 +74,16 @@ class ScheduleTest {
                 assertThat(status).as(err()).isNotDone();
                 Thread.sleep(10);
             }
+        }
+
+        /** Where it says that it listens. */
+        URI url() {
+            return URI.create(err().replaceFirst("(?s).*?/health at (\\S+).*", "$1"));
+        }
+
+        HttpResponse<String> get(String path) throws IOException, InterruptedException {
+            return HttpClient.newHttpClient()
+                    .send(HttpRequest.newBuilder(url().resolve(path)).build(), HttpResponse.BodyHandlers.ofString());
         }
 
         Running expect(int code) {
@@ -270,8 +287,92 @@ class ScheduleTest {
         assertThat(root.resolve("bad.job.prom")).content().contains("camus_run_exit_code{camus_job=\"bad.job\"} 2");
     }
 
+    @Test
+    void thePortServesWhatTheFileHoldsOnLoopbackAndClosesWithTheProcess() throws Exception {
+        TestJob job =
+                new TestJob(root).set("camus.sweeper.dest.subdir", "daily").set("camus.sweeper.days.ago", 1);
+        job.produce(job.topic("events", 1), 0, 3);
+        job.run("run").expect(0);
+        job.run("sweep").expect(0);
+        Path file = root.resolve("camus.prom");
+        job.set("metrics.prometheus.file", file).set("camus.job.name", "a \"b\" \\ c");
+
+        Running running = new Running(job.settings, "run", "--every", "24h", "--listen", "0");
+        try (running) {
+            running.await(1, "Round 1 ended");
+
+            HttpResponse<String> metrics = running.get("/metrics");
+            assertThat(metrics.body())
+                    .isEqualTo(Files.readString(file))
+                    .contains("camus_topic_sweep_exit_code", "camus_job=\"a \\\"b\\\" \\\\ c\"");
+            assertThat(metrics.headers().firstValue("Content-Type"))
+                    .hasValue("text/plain; version=0.0.4; charset=utf-8");
+            assertThat(running.get("/health").statusCode()).isEqualTo(200);
+            assertThat(running.get("/healthy").statusCode()).isEqualTo(404);
+            assertThat(InetAddress.getByName(running.url().getHost()).isLoopbackAddress())
+                    .isTrue();
+        }
+
+        assertThatThrownBy(() -> running.get("/health")).isInstanceOf(ConnectException.class);
+    }
+
+    @Test
+    void thePortTellsOfEachJobUntilItsFileIsGoneAndASilentClientHoldsUpNothing() throws Exception {
+        jobWithRecords("good.job");
+        save(new TestJob(root.resolve("bad")).set("kafka.max.pull.hrs", "hunter2"), "bad.job");
+
+        try (Running running = runJobs("--every", "100ms", "--listen", "127.0.0.1:0")) {
+            running.await(1, "[bad.job] Round");
+            try (Socket silent =
+                    new Socket(running.url().getHost(), running.url().getPort())) {
+                silent.getOutputStream().write("GET /metrics HT".getBytes(UTF_8));
+                running.await(2, "[good.job] Round");
+
+                HttpResponse<String> health = running.get("/health");
+                assertThat(health.statusCode()).isEqualTo(503);
+                assertThat(health.body()).isEqualTo("[bad.job] The last round failed with code 2. The log says why.\n");
+                assertThat(running.get("/metrics").body())
+                        .containsOnlyOnce("# HELP camus_run_exit_code ")
+                        .containsOnlyOnce("# TYPE camus_run_exit_code ")
+                        .contains(
+                                "camus_run_exit_code{camus_job=\"good.job\"} 0",
+                                "camus_run_exit_code{camus_job=\"bad.job\"} 2",
+                                "camus_topic_records{camus_job=\"good.job\"");
+            }
+
+            Files.delete(jobs().resolve("bad.job"));
+            while (running.get("/health").statusCode() != 200) {
+                running.await(1, "[good.job] Round");
+            }
+            assertThat(running.get("/metrics").body()).contains("good.job").doesNotContain("bad.job");
+        }
+    }
+
+    @Test
+    void aPortInUseAndJobsOfOneNameAreRefusedBeforeAnyRuns() throws Exception {
+        TestJob first = jobWithRecords("a.job");
+        jobWithRecords("b.job");
+
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(runJobs("--every", "1s", "--listen", Integer.toString(taken.getLocalPort()))
+                            .expect(2)
+                            .err())
+                    .contains("--listen can't open", ":" + taken.getLocalPort(), "Choose a free port");
+        }
+        assertThat(runJobs("--every", "1s", "--listen", "0", "-Dcamus.job.name=same")
+                        .expect(2)
+                        .err())
+                .contains("a.job and b.job would share the name same");
+        assertThat(first.ledger()).doesNotExist();
+    }
+
     @ParameterizedTest
     @CsvSource({
+        "--listen 0, needs --every",
+        "--every 1m --listen 65536, expected a port",
+        "--every 1m --listen :80, expected a port",
+        "--every 1m --stalled-after 5m, needs --listen",
+        "--every 1m --listen 0 --stalled-after 60s, longer than --every",
         "--every 5, with its unit",
         "--every 0s, above zero",
         "--every 1m -Dkafka.max.pull.hrs=soon, kafka.max.pull.hrs",
