@@ -2,10 +2,13 @@ package io.camus.etl.observe.report;
 
 import io.camus.core.cli.Table;
 import io.camus.etl.model.RecordCounts;
+import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.JobSettings;
 import io.camus.etl.settings.ReportSettings;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -15,6 +18,9 @@ import org.apache.hadoop.conf.Configuration;
  * @param other the same, for all other reasons
  */
 public record RejectionTolerance(double unknownSchema, double other, boolean allowsGaps) {
+    /** A decoder refuses an unreadable time as it does any other fault, so only the words tell. */
+    private static final Pattern ABOUT_TIME = Pattern.compile("the time in field|its time\\b|a time of its own");
+
     public static RejectionTolerance of(Configuration conf) {
         boolean allowsGaps = !ReportSettings.FAIL_ON_GAP.from(conf);
         if (ReportSettings.FAIL_ON_ERRORS.from(conf)) {
@@ -48,7 +54,8 @@ public record RejectionTolerance(double unknownSchema, double other, boolean all
         return counts.read() - counts.tombstones();
     }
 
-    Optional<String> judge(String topic, RecordCounts counts) {
+    /** @param rejections some of the run's reasons to quarantine, each after its partition and offset */
+    Optional<String> judge(String topic, RecordCounts counts, List<String> rejections) {
         if (!isExceeded(counts)) {
             return Optional.empty();
         }
@@ -56,8 +63,8 @@ public record RejectionTolerance(double unknownSchema, double other, boolean all
         boolean tooManyUnknown = hasTooManyUnknown(counts);
         if (counts.quarantined() == tried) {
             return Optional.of(
-                    "Topic %s: none of its %s could be loaded, and all went to the quarantine. Is %s the right decoder for it? Mend that, and load them with: replay run"
-                            .formatted(topic, Table.count(counts.quarantined(), "record"), JobSettings.DECODER.key()));
+                    "Topic %s: none of its %s could be loaded, and all went to the quarantine. %s Mend that, and load them with: replay run"
+                            .formatted(topic, Table.count(counts.quarantined(), "record"), suspect(topic, rejections)));
         }
         if (loadsNothing(counts)) {
             return Optional.of(
@@ -72,5 +79,16 @@ public record RejectionTolerance(double unknownSchema, double other, boolean all
                 Table.count(tried, "record"),
                 tooManyUnknown ? unknownSchema : other,
                 (tooManyUnknown ? ReportSettings.MAX_UNKNOWN_SCHEMA : ReportSettings.MAX_OTHER).key()));
+    }
+
+    private static String suspect(String topic, List<String> rejections) {
+
+        List<String> own = rejections.stream()
+                .filter(rejection -> rejection.startsWith("topic " + topic + ","))
+                .toList();
+        return !own.isEmpty() && own.stream().allMatch(ABOUT_TIME.asPredicate())
+                ? "Do %s and %s fit its times?"
+                        .formatted(DecodeSettings.TIMESTAMP_FIELD.key(), DecodeSettings.TIMESTAMP_FORMAT.key())
+                : "Is %s the right decoder for it?".formatted(JobSettings.DECODER.key());
     }
 }

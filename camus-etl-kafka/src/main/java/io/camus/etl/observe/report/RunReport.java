@@ -67,6 +67,19 @@ public record RunReport(
             List<Hold> holds,
             Map<String, MarkerHold> markerHolds,
             RejectionTolerance tolerance) {
+        return of(run, base, result, snapshot, holds, markerHolds, tolerance, List.of());
+    }
+
+    /** Sums up a run. The rejections are some of its reasons to quarantine. */
+    public static RunReport of(
+            String run,
+            Commit base,
+            CommitResult result,
+            ClusterSnapshot snapshot,
+            List<Hold> holds,
+            Map<String, MarkerHold> markerHolds,
+            RejectionTolerance tolerance,
+            List<String> rejections) {
         Map<String, RecordCounts> counts = result.details().countsByTopic();
         Map<String, List<StagedFile>> data = result.details().files().stream()
                 .filter(file -> file.kind() == StagedFile.Kind.DATA)
@@ -95,7 +108,7 @@ public record RunReport(
                     after.late() - before.late(),
                     after.through(),
                     markerHolds.getOrDefault(name, MarkerHold.NONE)));
-            tolerance.judge(name, own).ifPresent(attention::add);
+            tolerance.judge(name, own, rejections).ifPresent(attention::add);
         });
         return new RunReport(run, result.commit().number(), topics, TroubleMessages.holds(holds), attention, warnings);
     }
