@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableInput;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.io.IOUtils;
@@ -14,7 +15,8 @@ final class AvroBlockReader extends DataFileReader<Object> {
     private final long length;
 
     private AvroBlockReader(Input in) throws IOException {
-        super(in, new GenericDatumReader<>());
+        // Avro's shared data model would keep a reader for every schema that it has met.
+        super(in, new GenericDatumReader<>(null, null, new GenericData()));
         this.length = in.length();
     }
 
