@@ -1,6 +1,11 @@
 package io.camus.formats.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +40,17 @@ public final class AvroSchemas {
     /** Parses a schema that a user has written, whose names and defaults no one has checked. */
     public static Schema parseStrictly(String schema) {
         return new Schema.Parser().parse(schema);
+    }
+
+    /** The SHA-256 of a schema's whole text. Avro's own fingerprint leaves out logical types and defaults. */
+    public static String digest(Schema schema) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256")
+                            .digest(schema.toString().getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java has SHA-256", e);
+        }
     }
 
     /** A union's branches; for any other type, the type itself. */

@@ -11,19 +11,25 @@ import io.camus.etl.quarantine.RawRecord;
 import io.camus.etl.quarantine.Rejection;
 import io.camus.etl.spi.RejectedRecordException;
 import io.camus.etl.task.transform.BadRecordException;
+import io.camus.formats.schema.AvroSchemas;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.WeakHashMap;
+import org.apache.avro.Schema;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The data files of one range: one open at a time for each bucket and schema. */
 final class RangeFiles {
-    /** What the records of one file have in common. */
-    record Slot(String bucket, Object schema) {}
+    /**
+     * What the records of one file have in common.
+     *
+     * @param schema a digest, since a slot outlives its file, and a schema can take a megabyte
+     */
+    record Slot(String bucket, String schema) {}
 
     private final TaskWorkspace workspace;
     private final TopicPlugins plugins;
@@ -31,9 +37,14 @@ final class RangeFiles {
     private final Map<Slot, DataFile> current = new HashMap<>();
     private final List<DataFile> all = new ArrayList<>();
 
+    /** Equal schemas share a digest, though their documentation may differ. */
+    private final Map<Schema, String> digests = new WeakHashMap<>();
+
     // Most records go into the file of the one before.
     private Slot lastSlot = new Slot("", "");
     private @Nullable DataFile lastFile;
+    private @Nullable Schema lastSchema;
+    private String lastDigest = "";
 
     RangeFiles(TaskWorkspace workspace, TopicPlugins plugins, EtlKey key) {
         this.workspace = workspace;
@@ -75,13 +86,23 @@ final class RangeFiles {
     /** The slot of a record. Most records get the instance of the one before. */
     Slot slotOf(String bucket, CamusWrapper<?> decoded) throws BadRecordException {
         try {
-            Object schema = plugins.format() == null ? "" : plugins.format().schemaOf(decoded);
-            return bucket.equals(lastSlot.bucket()) && Objects.equals(schema, lastSlot.schema())
+            String schema =
+                    plugins.format() == null ? "" : digestOf(plugins.format().schemaOf(decoded));
+            return bucket.equals(lastSlot.bucket()) && schema.equals(lastSlot.schema())
                     ? lastSlot
                     : new Slot(bucket, schema);
         } catch (RejectedRecordException e) {
             throw new BadRecordException(Rejection.Reason.UNWRITABLE, Causes.describe(e));
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private String digestOf(Schema schema) {
+        if (schema != lastSchema) {
+            lastDigest = digests.computeIfAbsent(schema, AvroSchemas::digest);
+            lastSchema = schema;
+        }
+        return lastDigest;
     }
 
     /** Writes the record, unless that needs a new file and there is no room for one. */
