@@ -78,7 +78,9 @@ public final class DecoderInvoker {
                             .getPackageName()
                             .matches("(com\\.linkedin|io\\.confluent)\\.camus\\.etl\\.kafka\\.coders")) {
                 // The built-in decoders trust no length, so the heap is too small for the job, not for this record.
-                throw new TopicHeldException("the task ran out of memory", e);
+                throw new TopicHeldException(
+                        "the task ran out of memory. Raise -Xmx in CAMUS_OPTS or, on YARN, in mapreduce.map.java.opts",
+                        e);
             }
             boolean unknownSchema = Causes.chain(e).stream().anyMatch(SchemaNotFoundException.class::isInstance);
             throw new BadRecordException(
