@@ -3,6 +3,7 @@ package io.camus.example;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider;
 import io.camus.core.json.Json;
 import io.camus.example.fixture.BuildOutput;
@@ -11,6 +12,7 @@ import io.camus.example.fixture.NumberedTopic;
 import io.camus.example.fixture.SharedServers;
 import io.camus.testkit.EmbeddedKafka;
 import io.camus.testkit.EmbeddedRegistry;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +34,7 @@ import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Data of awkward shapes, in a heap of 512 MB. */
+/** Data of awkward shapes, in a heap of 512 MB or less. */
 @ExtendWith(SharedServers.class)
 class MemoryIT {
     private static final Instant START = Instant.parse("2026-03-10T00:00:00Z");
@@ -43,6 +45,7 @@ class MemoryIT {
     private EmbeddedKafka kafka;
     private EmbeddedRegistry registry;
     private String topic;
+    private String heap = "512m";
 
     @BeforeEach
     void newTopic(EmbeddedKafka sharedKafka, EmbeddedRegistry sharedRegistry, TestInfo test) {
@@ -62,17 +65,18 @@ class MemoryIT {
         }
     }
 
-    private ChildProcess.Result camus(String name, String option) throws Exception {
+    private ChildProcess.Result camus(String name, String... options) throws Exception {
         Path settings = NumberedTopic.settings(
                 directory,
                 kafka,
                 registry,
                 directory,
                 "etl.record.writer.provider.class=" + ParquetRecordWriterProvider.class.getName()
-                        + "\nkafka.whitelist.topics=" + topic);
-        ProcessBuilder command = ChildProcess.command(
-                directory, BuildOutput.STANDALONE.resolve("bin/camus"), name, "-P", settings, option);
-        command.environment().put("CAMUS_OPTS", "-Xmx512m -XX:ActiveProcessorCount=2");
+                        + "\nkafka.whitelist.topics=" + topic + ".*");
+        ProcessBuilder command =
+                ChildProcess.command(directory, BuildOutput.STANDALONE.resolve("bin/camus"), name, "-P", settings);
+        command.command().addAll(List.of(options));
+        command.environment().put("CAMUS_OPTS", "-Xmx" + heap + " -XX:ActiveProcessorCount=2");
         return ChildProcess.run(command);
     }
 
@@ -138,5 +142,44 @@ class MemoryIT {
 
         assertThat(List.of(loaded.get("records").asInt(), loaded.get("files").asInt()))
                 .containsExactly(6000, 2 * 300);
+    }
+
+    @Test
+    void hundredsOfWideSchemasInTurnBesideAHealthyTopic() throws Exception {
+        String healthy = topic + "-healthy";
+        kafka.createTopic(healthy, 1);
+        // Half the heap takes half as long to fill.
+        heap = "256m";
+        int versions = 200;
+        int columns = 1000;
+        String wide = withTexts("Wide", columns).toString();
+        List<Integer> ids = IntStream.range(0, versions)
+                .mapToObj(i ->
+                        registry.register(topic + "-value", "AVRO", wide.replace("\"text0\"", "\"added" + i + "\"")))
+                .toList();
+        try (KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of())) {
+            for (int i = 0; i < 3 * versions; i++) {
+                // Zeros are a time in 1970, and a null in each column.
+                byte[] payload = ByteBuffer.allocate(6 + columns)
+                        .putInt(1, ids.get(i % versions))
+                        .array();
+                Future<RecordMetadata> unused = producer.send(new ProducerRecord<>(topic, 0, null, payload));
+            }
+            producer.send(new ProducerRecord<>(healthy, registry.encode(healthy, event(withTexts("Small", 1), 0))))
+                    .get();
+        }
+
+        JsonNode report = Json.PLAIN.readTree(
+                camus("run", "--json", "-Detl.record.writer.provider.class=" + AvroRecordWriterProvider.class.getName())
+                        .assertCode(0)
+                        .out());
+
+        assertThat(report.get("topics")
+                        .valueStream()
+                        .map(loaded -> List.of(
+                                loaded.get("records").asInt(),
+                                loaded.get("files").asInt())))
+                .containsExactlyInAnyOrder(List.of(3 * versions, versions), List.of(1, 1));
+        camus("verify", "--deep").assertCode(0);
     }
 }

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -179,5 +181,30 @@ class KeysTest {
         lake.run("sweep").expect(0);
 
         assertThat(lake.sweptRecords("a")).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        google.type.Date | year,month,day | {'year':2026,'month':10,'day':1} | {'year':2026,'month':9,'day':30}
+        google.type.DateTime | year,month,day,hours,minutes,seconds,nanos,utc_offset,time_zone | {'year':2026,'month':1,'day':1,'hours':0,'minutes':0,'seconds':0,'nanos':2,'utc_offset':0,'time_zone':0} | {'year':2026,'month':1,'day':1,'hours':0,'minutes':0,'seconds':0,'nanos':1,'utc_offset':0,'time_zone':0}
+        shop.Value.VariableScaleDecimal | scale,value | {'scale':0,'value':'A'} | {'scale':1,'value':'z'}
+        """)
+    void aRecordThatStandsForADateOrANumberHasAnOrder(String name, String parts, String later, String earlier)
+            throws IOException {
+        String fields = Stream.of(parts.split(","))
+                .map(part -> field(part, part.equals("value") ? "bytes" : "int"))
+                .collect(Collectors.joining(","));
+        lake.avro(
+                "a",
+                record(
+                        field("id", "int"),
+                        "{'name':'at','type':{'type':'record','name':'" + name + "','fields':[" + fields + "]}}",
+                        NOTE),
+                "{'id':1,'at':" + later + ",'note':'new'}",
+                "{'id':1,'at':" + earlier + ",'note':'old and longer'}");
+
+        lake.run("sweep", "-Dcamus.sweeper.latest.field=at").expect(0);
+
+        assertThat(lake.sweptRecords("a")).singleElement().asString().contains("new");
     }
 }

@@ -4,6 +4,8 @@ import io.camus.core.Causes;
 import io.camus.etl.registry.SchemaRegistries;
 import io.camus.etl.settings.DecodeSettings;
 import io.camus.etl.settings.RegistrySettings;
+import io.camus.formats.schema.SchemaCache;
+import io.camus.formats.schema.SchemaFootprint;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Supplier;
+import org.apache.avro.Schema;
 import org.apache.commons.collections4.map.LRUMap;
 
 /**
@@ -20,6 +23,9 @@ import org.apache.commons.collections4.map.LRUMap;
 public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
     private static final int MOST_UNKNOWN_IDS = 10_000;
 
+    /** A guess, for a plugin's own kind of schema. */
+    private static final long OTHER_SCHEMA_BYTES = 4 << 10;
+
     private record Id(String topic, String id) {}
 
     private record Miss(SchemaNotFoundException answer, int retries, long askedAtNanos) {}
@@ -27,7 +33,7 @@ public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
     private final SchemaRegistry<S> registry;
     private final int maxRetries;
     private final long intervalNanos;
-    private final Map<Id, S> schemas;
+    private final SchemaCache<Id, S> schemas;
     private final Map<Id, Miss> misses = new LRUMap<>(MOST_UNKNOWN_IDS, 1);
     private final Map<String, SchemaDetails<S>> latest = new HashMap<>();
 
@@ -39,7 +45,7 @@ public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
         this.registry = registry;
         maxRetries = RegistrySettings.MAX_RETRIES.from(props);
         intervalNanos = RegistrySettings.RETRY_INTERVAL.from(props).toNanos();
-        schemas = new LRUMap<>(DecodeSettings.MAX_SCHEMAS.from(props), 1);
+        schemas = new SchemaCache<>(DecodeSettings.MAX_SCHEMAS.from(props));
     }
 
     @Override
@@ -50,7 +56,7 @@ public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
     @Override
     public synchronized String register(String topic, S schema) {
         String id = registry.register(topic, schema);
-        schemas.put(new Id(topic, id), schema);
+        remember(new Id(topic, id), schema);
         latest.remove(topic);
         return id;
     }
@@ -58,7 +64,7 @@ public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
     @Override
     public synchronized S getSchemaByID(String topic, String id) {
         Id key = new Id(topic, id);
-        S schema = schemas.get(key);
+        S schema = schemas.find(key);
         if (schema != null) {
             return schema;
         }
@@ -73,7 +79,7 @@ public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
             misses.put(key, new Miss(e, miss == null ? 0 : miss.retries() + 1, System.nanoTime()));
             throw e;
         }
-        schemas.put(key, schema);
+        remember(key, schema);
         return schema;
     }
 
@@ -83,6 +89,10 @@ public class CachedSchemaRegistry<S> implements SchemaRegistry<S> {
                 topic,
                 name -> ask(() -> registry.getLatestSchemaByTopic(topic))
                         .orElseThrow(() -> SchemaRegistries.unknownTopic(topic)));
+    }
+
+    private void remember(Id id, S schema) {
+        schemas.put(id, schema, schema instanceof Schema avro ? SchemaFootprint.of(avro) : OTHER_SCHEMA_BYTES);
     }
 
     private <T> Optional<T> ask(Supplier<T> question) {

@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.linkedin.camus.coders.CamusWrapper;
 import com.linkedin.camus.coders.MessageDecoderException;
 import com.linkedin.camus.schemaregistry.SchemaRegistryException;
+import io.camus.formats.edit.RecordFields;
+import io.camus.formats.field.FieldPath;
 import io.camus.formats.record.InspectedRecord;
 import io.camus.formats.schema.AvroSchemas;
 import io.camus.formats.schema.SchemaMerger;
@@ -22,73 +24,24 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.avro.Conversions;
-import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.io.BinaryData;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Confluent's serializers, Kafka Connect's converters and Debezium write is read with its values, types and time. */
-class RealProducersTest {
-    private static final long TEN_O_CLOCK = 1_773_136_800_000L;
-    private static final String PROTO3 = "syntax = 'proto3'; ";
-
-    @AutoClose
-    private final EmbeddedRegistry registry = EmbeddedRegistry.start();
-
-    private final Properties settings = new Properties();
-
-    private int register(String type, String schema, Reference... references) {
-        return registry.register("t-value", type, quoted(schema), references);
-    }
-
-    private CamusWrapper<GenericData.Record> decode(int id, byte[]... data) {
-        settings.setProperty("schema.registry.url", registry.url());
-        AvroMessageDecoder decoder = new AvroMessageDecoder();
-        decoder.init(settings, "t");
-        return decoder.decode(join(id(id), join(data)));
-    }
-
-    private static String record(String name, String fields) {
-        return "{'type':'record','name':'" + name + "','fields':[" + fields + "]}";
-    }
-
-    private static byte[] avro(long number) {
-        byte[] bytes = new byte[10];
-        return Arrays.copyOf(bytes, BinaryData.encodeLong(number, bytes, 0));
-    }
-
-    private static Schema typeOf(GenericRecord record, String field) {
-        return AvroSchemas.branchOf(record.getSchema().getField(field).schema(), record.get(field));
-    }
-
-    private static String logicalTypeOf(GenericRecord record, String field) {
-        return Optional.ofNullable(typeOf(record, field).getLogicalType())
-                .map(LogicalType::getName)
-                .orElse(null);
-    }
-
-    private static BigDecimal decimalOf(GenericRecord record, String field) {
-        Schema type = typeOf(record, field);
-        return new Conversions.DecimalConversion()
-                .fromBytes((ByteBuffer) record.get(field), type, type.getLogicalType());
-    }
-
+class RealProducersTest extends RegistryDecoding {
     @Test
     void aChangeEventHasTheTimeOfItsChangeOrElseOfItsCapture() {
         String fields = "{'name':'source','type':" + record("Source", "{'name':'ts_ms','type':'long'}")
@@ -539,5 +492,65 @@ class RealProducersTest {
                 "{'properties':{'d':{'type':'number','title':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'0','connect.decimal.precision':'4'}}}}");
 
         assertThatThrownBy(() -> decode(id, json("{'d':'MDk='}"))).hasMessageContaining("field 'd' holds");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    message Order { B home = 1; L line = 2; message L { B ship = 1; } } message B { } | Order io.camus.proto.B Order.L
+    message Order { L line = 1; message L { B bill = 1; map<string, B> ship = 2; } } message B { } | Order Order.L io.camus.proto.B
+    message Order { B a = 1; B b = 2; L line = 3; message L { Order up = 1; } } message B { } | io.camus.proto.Order io.camus.proto.B Order.L
+    message Order { L line = 1; B home = 2; message L { B ship = 1; } } message B { } | Order Order.L B
+    """)
+    void aMessageGetsANamespaceOnlyIfAHeaderCouldNotReferToIt(String messages, String names) {
+        Schema schema = decode(register("PROTOBUF", PROTO3 + messages), hex("00"))
+                .getRecord()
+                .getSchema();
+
+        assertThat(namesIn(schema, new LinkedHashSet<>())).containsExactly(names.split(" "));
+    }
+
+    private static Set<String> namesIn(Schema type, Set<String> names) {
+        if (type.getType() == Schema.Type.RECORD && names.add(type.getFullName())) {
+            type.getFields()
+                    .forEach(field -> AvroSchemas.branches(field.schema()).forEach(branch -> namesIn(branch, names)));
+        }
+        return names;
+    }
+
+    @Test
+    void aNegativeScaleInProtobufBecomesZero() {
+        int id = register(
+                "PROTOBUF",
+                PROTO3 + "import 'confluent/type/decimal.proto';"
+                        + "message A { confluent.type.Decimal d = 1 [(confluent.field_meta) = { params: [{ value: '5', key: 'precision' }, { value: '-2', key: 'scale' }] }]; }");
+
+        assertThat(decimalOf(
+                        decode(id, hex("00"), field(1, field(1, hex("3039")), field(3, -2)))
+                                .getRecord(),
+                        "d"))
+                .hasToString("1234500");
+    }
+
+    @Test
+    void aFilterOrAPathSeesADecimalAsItsNumber() {
+        int unsigned = register("PROTOBUF", PROTO3 + "message A { uint64 v = 1; }");
+        int scaled = register(
+                "AVRO",
+                record("R", "{'name':'v','type':{'type':'bytes','logicalType':'decimal','precision':9,'scale':8}}"));
+        int variable = register(
+                "PROTOBUF",
+                PROTO3
+                        + "message A { message VariableScaleDecimal { int32 scale = 1; bytes value = 2; } VariableScaleDecimal v = 1; }");
+        int json = register(
+                "JSON",
+                "{'properties':{'v':{'title':'io.debezium.data.VariableScaleDecimal','properties':{'scale':{'type':'integer'},'value':{'type':'string','connect.type':'bytes'}}}}}");
+
+        assertThat(Stream.of(
+                                decode(unsigned, hex("00"), field(1, 66)),
+                                decode(scaled, hex("02ff")),
+                                decode(variable, hex("00"), field(1, field(1, 1), field(2, hex("42")))),
+                                decode(json, json("{'v':{'scale':2,'value':'MDk='}}")))
+                        .map(record -> RecordFields.text(RecordFields.of(record), FieldPath.of("v"))))
+                .containsExactly("66", "-0.00000001", "6.6", "123.45");
     }
 }

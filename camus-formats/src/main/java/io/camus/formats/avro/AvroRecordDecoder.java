@@ -52,14 +52,6 @@ public final class AvroRecordDecoder {
         return record;
     }
 
-    /** For records that came as JSON or Protobuf, where a time of zero means that there is none. */
-    public static CamusWrapper<GenericData.Record> withoutZeroTime(CamusWrapper<GenericData.Record> record) {
-        if (record.getTimestamp() == 0) {
-            CamusWrapper.stamp(record, CamusWrapper.NO_TIMESTAMP);
-        }
-        return record;
-    }
-
     /** The time of a decoded record, by no settings: the long {@code header.time}, else the long {@code timestamp}. */
     public static long timeOf(GenericRecord record) {
         long time = record.hasField("header") && record.get("header") instanceof GenericRecord header

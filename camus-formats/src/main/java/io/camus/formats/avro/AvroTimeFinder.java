@@ -39,6 +39,7 @@ final class AvroTimeFinder {
     private final List<TimeParser> parsers;
     private final int listed;
     private final int general;
+    private final boolean isZeroAbsent;
     private int foundRank;
     private boolean passedOver;
     private @Nullable FieldValue decoded;
@@ -49,6 +50,7 @@ final class AvroTimeFinder {
                 .distinct()
                 .toList();
         general = forAll.size();
+        isZeroAbsent = eventTime.zero() == EventTimeRule.Zero.IS_ABSENT;
         fields = Stream.concat(forAll.stream(), OF_CHANGE_EVENTS.stream())
                 .distinct()
                 .toList();
@@ -89,6 +91,11 @@ final class AvroTimeFinder {
             long time;
             if (type != null && isPlain(type)) {
                 time = readPlain(walker, type, parser);
+                if (time == TimeParser.UNREADABLE && foundRank >= listed && type.getType() == Schema.Type.INT) {
+                    // It may count days, or no time at all.
+                    passedOver = true;
+                    continue;
+                }
             } else {
                 boolean isDecoded =
                         type == null ? schema.leadsIntoValues() && foundRank < searchedInValues : mayBeTime(type);
@@ -110,7 +117,7 @@ final class AvroTimeFinder {
             if (time == TimeParser.UNREADABLE) {
                 throw EventTimeRule.unreadable(fields.get(foundRank), parser.guessedFrom());
             }
-            if (time != 0 || foundRank < general) {
+            if (time != 0 || (foundRank < general && !isZeroAbsent)) {
                 return time;
             }
         }
@@ -141,26 +148,41 @@ final class AvroTimeFinder {
     /** Whether the walker can read it, with no record built. */
     private static boolean isPlain(Schema type) {
         return switch (type.getType()) {
-            case LONG, INT -> TimeType.of(type) != TimeType.NO_INSTANT;
-            case STRING -> !SchemaProperties.holdsJson(type) && TimeType.of(type) != TimeType.NO_INSTANT;
-            case DOUBLE -> true;
+            case LONG, INT, DOUBLE -> TimeType.of(type) != TimeType.NO_INSTANT;
+            case STRING ->
+                !SchemaProperties.holdsJson(type)
+                        && type.getProp(SchemaProperties.ENUM_NAME) == null
+                        && TimeType.of(type) != TimeType.NO_INSTANT;
+
             case BYTES -> type.getLogicalType() instanceof LogicalTypes.Decimal;
             default -> false;
         };
     }
 
-    private static long readPlain(DatumWalker walker, Schema type, TimeParser parser) {
+    /** An unset value gives 0, whatever its unit and the zone. */
+    private long readPlain(DatumWalker walker, Schema type, TimeParser parser) {
         return switch (type.getType()) {
-            case LONG, INT -> parser.parse(walker.readLong(), type);
-            // Debezium ends a date with a Z, though it has no zone.
-            case STRING ->
-                parser.parse(
-                        TimeType.of(type) == TimeType.DAYS
-                                ? walker.readString().replace("Z", "")
-                                : walker.readString());
-            case DOUBLE -> parser.parse(plainText(walker.readDouble()));
+            case LONG, INT -> {
+                long count = walker.readLong();
+                yield count == 0 && isZeroAbsent ? 0 : parser.parse(count, type);
+            }
+            case STRING -> {
+                String text = walker.readString();
+                // Debezium ends a date with a Z, though it has no zone.
+                yield isZeroAbsent && isUnset(text)
+                        ? 0
+                        : parser.parse(TimeType.of(type) == TimeType.DAYS ? text.replace("Z", "") : text);
+            }
+            case DOUBLE -> {
+                double number = walker.readDouble();
+                yield number == 0 && isZeroAbsent ? 0 : parser.parse(plainText(number));
+            }
             default -> fromDecimal(walker.readBytes(), type, parser);
         };
+    }
+
+    private static boolean isUnset(String text) {
+        return text.isEmpty() || text.equals("0");
     }
 
     private static String plainText(double number) {
@@ -168,10 +190,12 @@ final class AvroTimeFinder {
     }
 
     /** Protobuf's unsigned longs come as decimals. */
-    private static long fromDecimal(ByteBuffer unscaled, Schema type, TimeParser parser) {
+    private long fromDecimal(ByteBuffer unscaled, Schema type, TimeParser parser) {
         BigDecimal number = unscaled.remaining() > LONGEST_DECIMAL ? null : TypeMeaning.decimal(unscaled, type);
         if (number == null || number.scale() > 2 * LONGEST_DECIMAL) {
             return parser.parse("");
+        } else if (number.signum() == 0 && isZeroAbsent) {
+            return 0;
         }
         return number.scale() == 0 && number.unscaledValue().bitLength() < Long.SIZE
                 ? parser.parse(number.longValue(), PLAIN_LONG)
@@ -186,10 +210,20 @@ final class AvroTimeFinder {
         decoded = decoded == null ? FieldValue.of(schema.decode(payload, start)) : decoded;
         // As for the walker, a path does not go into a list.
         FieldValue found = decoded.findIfSingle(paths.get(foundRank));
-        boolean isJsonZero = found != null
-                && found.value() instanceof JsonNode json
-                && json.asText().equals("0");
-        return isJsonZero ? null : found;
+        return found == null || isUnset(found) ? null : found;
+    }
+
+    private boolean isUnset(FieldValue found) {
+        Object value = found.value();
+        if (value instanceof JsonNode json) {
+            return json.isNumber() ? json.doubleValue() == 0 : json.isTextual() && isUnset(json.asText());
+        } else if (value instanceof GenericRecord parts) {
+            return isZeroAbsent && CalendarRecords.isOne(parts.getSchema()) && CalendarRecords.isUnset(parts);
+        }
+        return isZeroAbsent
+                && (value instanceof Number number
+                        ? number.doubleValue() == 0
+                        : value instanceof CharSequence text && isUnset(text.toString()));
     }
 
     /** Nothing for a kind of value that is never a time. */

@@ -5,7 +5,7 @@ import io.camus.formats.field.FieldPath;
 import io.camus.formats.schema.AvroSchemas;
 import io.camus.formats.schema.ValueWrapperSchema;
 import java.io.IOException;
-import java.util.stream.Stream;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A writer's schema, ready for the {@link AvroRecordDecoder} that compiled it. */
 public final class CompiledSchema {
+    /** The fields by which to know Debezium's events for a row, a logical message and a change of a table's schema. */
+    private static final List<List<String>> CHANGE_EVENTS =
+            List.of(List.of("source", "op", "after"), List.of("source", "op", "message"), List.of("source", "ddl"));
+
     private final Schema schema;
     private final DatumShape shape;
     private final boolean leadsIntoValues;
@@ -28,10 +32,11 @@ public final class CompiledSchema {
         this.leadsIntoValues = compiler.leadsIntoValues();
         this.hasUnlistedFields = compiler.leadsIntoJson() || ValueWrapperSchema.is(schema);
         this.isChangeEvent = schema.getType() == Schema.Type.RECORD
-                && Stream.of("after", "source", "op").allMatch(name -> schema.getField(name) != null);
+                && CHANGE_EVENTS.stream()
+                        .anyMatch(names -> names.stream().allMatch(name -> schema.getField(name) != null));
     }
 
-    /** Whether it is the envelope that Debezium puts around a row. */
+    /** Whether it is one of the events that Debezium gives a source. */
     boolean isChangeEvent() {
         return isChangeEvent;
     }

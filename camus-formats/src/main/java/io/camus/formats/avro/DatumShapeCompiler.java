@@ -2,10 +2,14 @@ package io.camus.formats.avro;
 
 import io.camus.formats.avro.DatumShape.Kind;
 import io.camus.formats.field.FieldPath;
+import io.camus.formats.schema.AvroSchemas;
 import io.camus.formats.schema.SchemaProperties;
+import io.camus.formats.time.TimeType;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class DatumShapeCompiler {
     private final IdentityHashMap<Schema, DatumShape> records = new IdentityHashMap<>();
 
+    private final IdentityHashMap<Schema, DatumShape> fieldTypes = new IdentityHashMap<>();
     private boolean leadsIntoValues;
     private boolean leadsIntoJson;
 
@@ -74,7 +79,10 @@ final class DatumShapeCompiler {
         List<Schema.Field> fields = schema.getFields();
         shape.parts = new DatumShape[fields.size()];
         for (Schema.Field field : fields) {
-            shape.parts[field.pos()] = shapeOf(field.schema(), path == null ? null : path.child(schema, field));
+            FieldPath step = path == null ? null : path.child(schema, field);
+            shape.parts[field.pos()] = step == null
+                    ? sharedShapeOf(field.schema())
+                    : shapeOf(step.isEnd() ? withLogicalType(field) : field.schema(), step);
         }
         if (Arrays.stream(shape.parts).allMatch(DatumShape::takesNoBytes)) {
             long values =
@@ -83,5 +91,37 @@ final class DatumShapeCompiler {
             shape.size = (int) Math.min(values, Integer.MAX_VALUE);
         }
         return shape;
+    }
+
+    /** Fields that share a type share its shape. */
+    private DatumShape sharedShapeOf(Schema type) {
+        DatumShape shape = fieldTypes.get(type);
+        if (shape == null) {
+            shape = shapeOf(type, null);
+            fieldTypes.put(type, shape);
+        }
+        return shape;
+    }
+
+    /** A field's type, with the logical type that its author has put on the field by mistake. */
+    private static Schema withLogicalType(Schema.Field field) {
+        String name = field.getProp(LogicalType.LOGICAL_TYPE_PROP);
+        if (name == null) {
+            return field.schema();
+        }
+        List<Schema> branches = AvroSchemas.branches(field.schema()).stream()
+                .map(type -> withLogicalType(type, name))
+                .toList();
+        return field.schema().isUnion() ? Schema.createUnion(branches) : branches.get(0);
+    }
+
+    private static Schema withLogicalType(Schema type, String name) {
+        if ((type.getType() != Schema.Type.INT && type.getType() != Schema.Type.LONG) || TimeType.of(type) != null) {
+            return type;
+        }
+        Schema typed = Schema.create(type.getType());
+        typed.addProp(LogicalType.LOGICAL_TYPE_PROP, name);
+        LogicalType logical = LogicalTypes.fromSchemaIgnoreInvalid(typed);
+        return logical == null ? type : logical.addToSchema(typed);
     }
 }

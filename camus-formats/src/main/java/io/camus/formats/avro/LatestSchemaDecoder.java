@@ -6,13 +6,12 @@ import io.camus.formats.record.InspectedRecord;
 import io.camus.formats.schema.AvroSchemas;
 import io.camus.formats.schema.DatumConversion;
 import io.camus.formats.schema.FieldDefaults;
-import io.camus.formats.time.EventTimeRule;
+import io.camus.formats.schema.SchemaCache;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.apache.commons.collections4.map.LRUMap;
 
 /** Reads datums into a topic's latest schema, except where that would lose part of them. Not thread-safe. */
 public final class LatestSchemaDecoder {
@@ -23,13 +22,13 @@ public final class LatestSchemaDecoder {
 
     private final Schema latest;
     private final AvroRecordDecoder records;
-    private final Map<Schema, Route> routes;
+    private final Function<Schema, Route> routes;
 
     /** Remembers how to convert at most so many schemas. */
-    public LatestSchemaDecoder(Schema latest, EventTimeRule eventTime, int mostSchemas) {
+    public LatestSchemaDecoder(Schema latest, AvroRecordDecoder records, int mostSchemas) {
         this.latest = latest;
-        records = new AvroRecordDecoder(eventTime);
-        routes = new LRUMap<>(mostSchemas, 1);
+        this.records = records;
+        routes = SchemaCache.remembering(mostSchemas, this::route);
     }
 
     public Schema latest() {
@@ -38,7 +37,7 @@ public final class LatestSchemaDecoder {
 
     /** Reads the datum that runs from {@code start} to the end. Its time is the one written, never a default. */
     public CamusWrapper<GenericData.Record> read(Schema writer, byte[] payload, int start) {
-        Route route = route(writer);
+        Route route = routes.apply(writer);
         CamusWrapper<GenericData.Record> written = records.read(route.written(), payload, start);
         if (route.converted().isEmpty()) {
             return route.isLatest() ? written : InspectedRecord.remark(written, InspectedRecord.Remark.KEPT_OWN_SCHEMA);
@@ -61,17 +60,13 @@ public final class LatestSchemaDecoder {
     }
 
     private Route route(Schema writer) {
-        Route route = routes.get(writer);
-        if (route == null) {
-            if (writer.getType() != Schema.Type.RECORD) {
-                throw new MessageDecoderException("not an Avro record: its schema is of type "
-                        + writer.getType().getName());
-            }
-            boolean isLatest = writer.equals(latest);
-            route = new Route(records.compile(writer), isLatest ? Optional.empty() : convert(writer), isLatest);
-            routes.put(writer, route);
+
+        if (writer.getType() != Schema.Type.RECORD) {
+            throw new MessageDecoderException("not an Avro record: its schema is of type "
+                    + writer.getType().getName());
         }
-        return route;
+        boolean isLatest = writer.equals(latest);
+        return new Route(records.compile(writer), isLatest ? Optional.empty() : convert(writer), isLatest);
     }
 
     private Optional<Converted> convert(Schema writer) {

@@ -3,7 +3,6 @@ package io.camus.formats.edit;
 import static java.util.Objects.requireNonNull;
 
 import io.camus.formats.field.FieldPath;
-import io.camus.formats.field.FieldValue;
 import io.camus.formats.schema.FieldDefaults;
 import io.camus.formats.schema.SchemaProperties;
 import java.util.ArrayList;
@@ -30,10 +29,13 @@ public final class AvroFieldEdit {
 
     private final FieldEdit edit;
     private final Map<String, Integer> uses = new HashMap<>();
+    private final boolean isJsonSchema;
     private final Change whole;
 
     public AvroFieldEdit(Schema schema, FieldEdit edit) {
         this.edit = edit;
+        this.isJsonSchema =
+                schema.getType() == Schema.Type.RECORD && SchemaProperties.JSON_NAMESPACE.equals(schema.getNamespace());
         countUses(schema, uses);
         this.whole = enter(schema, edit.chosen(), "edited");
     }
@@ -117,7 +119,11 @@ public final class AvroFieldEdit {
                                 : Schema.create(Schema.Type.STRING),
                         value -> value == null
                                 ? null
-                                : edit.replacement().apply(requireNonNull(FieldValue.textOf(value)))));
+                                : edit.replacement()
+                                        .apply(
+                                                isJsonSchema
+                                                        ? HashedText.ofJsonSchemaValue(value, schema)
+                                                        : HashedText.of(value))));
         };
     }
 

@@ -19,6 +19,6 @@ public final class RecordFields {
     /** Null if the field is null or missing. Refuses a path that leads into a list, where it has no one value. */
     public static @Nullable String text(FieldValue record, FieldPath path) {
         FieldValue found = record.find(path);
-        return found == null ? null : FieldValue.textOf(found.value());
+        return found == null ? null : found.text();
     }
 }

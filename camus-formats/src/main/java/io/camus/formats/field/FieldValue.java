@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.camus.core.json.Json;
 import io.camus.formats.schema.AvroSchemas;
 import io.camus.formats.schema.SchemaProperties;
+import io.camus.formats.schema.TypeMeaning;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FieldValue {
     private static final ObjectMapper JSON = Json.forRecords().build();
+
+    /** A record may bring its own scale, and one of billions would have as many zeros. */
+    private static final int LARGEST_PLAIN_SCALE = 2_000;
 
     private final @Nullable Object value;
     /** As declared, so perhaps a union. JSON has none. */
@@ -225,13 +230,13 @@ public final class FieldValue {
     private @Nullable FieldValue member(Schema record, String name) {
         Schema.Field named = record.getField(name);
         if (named != null) {
-            return member(named);
+            return memberOrMisfit(record, named);
         }
         FieldValue unnamed = null;
         for (Schema.Field member : record.getFields()) {
             if (name.equals(member.getProp(SchemaProperties.JSON_NAME))
                     || member.aliases().contains(name)) {
-                return member(member);
+                return memberOrMisfit(record, member);
             } else if (SchemaProperties.isUnnamed(record, member)) {
                 unnamed = member(member);
             }
@@ -239,12 +244,41 @@ public final class FieldValue {
         return unnamed == null ? null : unnamed.child(name);
     }
 
+    /** A value that its own field could not hold is among the unlisted properties. */
+    private FieldValue memberOrMisfit(Schema record, Schema.Field member) {
+        FieldValue own = member(member);
+        Schema.Field others = own.value == null ? SchemaProperties.othersOf(record) : null;
+        FieldValue misfit = others == null
+                ? null
+                : member(others)
+                        .child(Objects.requireNonNullElse(member.getProp(SchemaProperties.JSON_NAME), member.name()));
+        return misfit == null ? own : misfit;
+    }
+
     private FieldValue member(Schema.Field member) {
         return new FieldValue(
                 value instanceof IndexedRecord record ? record.get(member.pos()) : null, member.schema(), this, member);
     }
 
-    /** Text as it is, bytes in hexadecimal, and anything else as JSON. */
+    /** The exact number, if the value is of a decimal type. */
+    public @Nullable BigDecimal decimal() {
+        if (!(value instanceof ByteBuffer || value instanceof GenericFixed || value instanceof IndexedRecord)) {
+            return null;
+        }
+        Schema type = type();
+        return type == null ? null : TypeMeaning.decimal(value, type);
+    }
+
+    /** The value as a user would write it: a decimal as its number, and anything else by {@link #textOf}. */
+    public @Nullable String text() {
+        BigDecimal number = decimal();
+        if (number == null) {
+            return textOf(value);
+        }
+        return Math.abs((long) number.scale()) > LARGEST_PLAIN_SCALE ? number.toString() : number.toPlainString();
+    }
+
+    /** Text as it is, bytes in hexadecimal whatever their type says of them, and anything else as JSON. */
     public static @Nullable String textOf(@Nullable Object value) {
         if (value instanceof JsonNode json) {
             return json.isNull() ? null : json.isValueNode() ? json.asText() : json.toString();

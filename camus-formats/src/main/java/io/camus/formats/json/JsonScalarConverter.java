@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.camus.formats.schema.ConnectTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -43,10 +45,13 @@ final class JsonScalarConverter {
             if (connectScale.isPresent() && value.isTextual()) {
                 // Connect's text is the Base64 of the unscaled bytes, even where it has only digits.
                 byte[] unscaled = Base64.getDecoder().decode(value.asText());
-                boolean isTooLong = type.getLogicalType() instanceof LogicalTypes.Decimal decimal
-                        && (unscaled.length > LARGEST_SCALE
-                                || new BigDecimal(new BigInteger(unscaled)).precision() > decimal.getPrecision());
-                return isTooLong ? null : ByteBuffer.wrap(unscaled);
+                if (!(type.getLogicalType() instanceof LogicalTypes.Decimal decimal)) {
+                    return ByteBuffer.wrap(unscaled);
+                }
+                return unscaled.length > LARGEST_SCALE
+                        ? null
+                        : decimal(
+                                tame(new BigDecimal(new BigInteger(unscaled), connectScale.getAsInt())), type, decimal);
             } else if (connectScale.isPresent() && value.isNumber() && type.getLogicalType() == null) {
                 return ByteBuffer.wrap(exact(value)
                         .setScale(connectScale.getAsInt())
@@ -54,7 +59,7 @@ final class JsonScalarConverter {
                         .toByteArray());
             }
             if (type.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-                return value.isNumber() || value.isTextual() ? decimal(value, type, decimal) : null;
+                return value.isNumber() || value.isTextual() ? decimal(exact(value), type, decimal) : null;
             }
             if (value.isNumber()) {
                 return fromNumber(value, type);
@@ -73,8 +78,8 @@ final class JsonScalarConverter {
                 || UTF_8.newEncoder().canEncode(text);
     }
 
-    private static @Nullable Object decimal(JsonNode value, Schema type, LogicalTypes.Decimal decimal) {
-        BigDecimal number = exact(value).setScale(decimal.getScale());
+    private static @Nullable Object decimal(BigDecimal value, Schema type, LogicalTypes.Decimal decimal) {
+        BigDecimal number = value.setScale(decimal.getScale());
         if (number.precision() > decimal.getPrecision()) {
             return null;
         }
@@ -85,8 +90,14 @@ final class JsonScalarConverter {
 
     private static BigDecimal exact(JsonNode value) {
         String text = value.asText();
-        BigDecimal number = text.length() > LARGEST_SCALE ? null : new BigDecimal(text);
-        if (number == null || Math.abs((long) number.scale()) > LARGEST_SCALE) {
+        if (text.length() > LARGEST_SCALE) {
+            throw new ArithmeticException();
+        }
+        return tame(new BigDecimal(text));
+    }
+
+    private static BigDecimal tame(BigDecimal number) {
+        if (Math.abs((long) number.scale()) > LARGEST_SCALE) {
             throw new ArithmeticException();
         }
         return number;
@@ -111,6 +122,29 @@ final class JsonScalarConverter {
                 && (value.isIntegralNumber()
                         ? new BigDecimal(nearest).compareTo(value.decimalValue()) == 0
                         : nearest != 0 || value.decimalValue().signum() == 0);
+    }
+
+    /** Whether a whole number is how JavaScript, Go and others print a double: its fewest digits, and then zeros. */
+    static boolean isShortestDouble(JsonNode value) {
+        double nearest = value.doubleValue();
+        if (!value.isIntegralNumber() || !Double.isFinite(nearest)) {
+            return false;
+        }
+        // Java 17's own text of a double is not always the shortest.
+        for (int digits = 1; ; digits++) {
+            BigDecimal rounded = new BigDecimal(nearest).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+            if (rounded.doubleValue() == nearest) {
+                return rounded.compareTo(value.decimalValue()) == 0;
+            }
+        }
+    }
+
+    /** Whether a value that a type can't hold is still of the kind that the type stands for in a JSON Schema. */
+    static boolean isOutOfRange(JsonNode value, Schema type) {
+        return !type.hasProps()
+                && value.isNumber()
+                && (type.getType() == Schema.Type.DOUBLE
+                        || (type.getType() == Schema.Type.LONG && value.canConvertToExactIntegral()));
     }
 
     private static @Nullable Object fromText(String text, Schema type) {

@@ -1,16 +1,17 @@
 package io.camus.formats.json;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.camus.core.Causes;
-import io.camus.core.json.Json;
 import io.camus.formats.schema.ConnectTypes;
 import io.camus.formats.schema.FieldDefaults;
 import io.camus.formats.schema.RegisteredSchema;
+import io.camus.formats.schema.SchemaCompactor;
 import io.camus.formats.schema.SchemaProperties;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -30,12 +31,7 @@ final class JsonSchemaConverter {
 
     static Schema toAvro(RegisteredSchema schema) {
         try {
-            Map<String, JsonNode> references = new HashMap<>();
-            for (RegisteredSchema.Reference reference : schema.references()) {
-                references.put(reference.name(), Json.PLAIN.readTree(reference.text()));
-            }
-            JsonNode root = Json.PLAIN.readTree(schema.text());
-            return new JsonSchemaConverter().root(new JsonSchemaNode(root, root, references));
+            return SchemaCompactor.compact(new JsonSchemaConverter().root(new JsonSchemaDocuments(schema).root()));
         } catch (JsonProcessingException | RuntimeException e) {
             throw schema.unusable("a JSON Schema", Causes.describe(e));
         }
@@ -59,6 +55,7 @@ final class JsonSchemaConverter {
             type = schema.delegate()
                     .map(delegate -> derive(delegate, name))
                     .or(() -> connectType(schema))
+                    .or(() -> composedType(schema, name))
                     .orElseGet(() -> plainType(schema, name));
             derived.put(schema.node(), type);
         }
@@ -69,25 +66,33 @@ final class JsonSchemaConverter {
     private static Optional<Schema> connectType(JsonSchemaNode schema) {
         JsonNode node = schema.node();
         JsonNode parameters = node.path(ConnectTypes.PARAMETERS);
-        if (node.path("title").asText().equals(ConnectTypes.DECIMAL) && parameters.has("scale")) {
+        if (schema.title().equals(ConnectTypes.DECIMAL) && parameters.has("scale")) {
             return Optional.of(ConnectTypes.decimal(
                     parameters.get("scale").asInt(),
                     Optional.ofNullable(parameters.get("connect.decimal.precision"))
                             .map(JsonNode::asInt)));
-        } else if (schema.type().equals("string")
-                && node.path("connect.type").asText().equals("bytes")) {
+        } else if (schema.isConnectBytes()) {
             return Optional.of(Schema.create(Schema.Type.BYTES));
         }
-        return schema.type().equals("integer")
-                ? ConnectTypes.counted(node.path("title").asText())
-                : Optional.empty();
+        return schema.type().equals("integer") ? ConnectTypes.counted(schema.title()) : Optional.empty();
+    }
+
+    /** The type of a schema that leaves it to several members. */
+    private Optional<Schema> composedType(JsonSchemaNode schema, String name) {
+        if (!schema.isComposed() || schema.node().has("properties")) {
+            return Optional.empty();
+        } else if (schema.isText()) {
+            return Optional.of(Schema.create(Schema.Type.STRING));
+        }
+        List<JsonSchemaNode> objects = schema.node().has("allOf") ? schema.objects() : List.of();
+        return objects.isEmpty() ? Optional.empty() : merged(objects, name, schema.hasUnlistedMember());
     }
 
     private Schema plainType(JsonSchemaNode schema, String name) {
         return switch (schema.type()) {
             case "boolean" -> Schema.create(Schema.Type.BOOLEAN);
             case "integer" -> Schema.create(Schema.Type.LONG);
-            case "number" -> Schema.create(Schema.Type.DOUBLE);
+            case "number" -> ConnectTypes.fractional(schema.title());
             case "string" -> Schema.create(Schema.Type.STRING);
             case "array" ->
                 schema.node().has("prefixItems")
@@ -116,11 +121,10 @@ final class JsonSchemaConverter {
                 .forEach(property -> properties
                         .computeIfAbsent(property.getKey(), key -> new ArrayList<>())
                         .add(object.at(property.getValue()))));
-        Set<String> names = new HashSet<>(properties.keySet());
+        Map<String, String> columns = JsonColumnNames.of(properties.keySet());
         List<Schema.Field> fields = new ArrayList<>();
         properties.forEach((key, versions) -> {
-            String allowed = key.replaceAll("\\W", "_").replaceFirst("^(?![A-Za-z_])", "_");
-            String fieldName = allowed.equals(key) ? key : unique(allowed, names);
+            String fieldName = requireNonNull(columns.get(key));
 
             Schema.Field field = new Schema.Field(
                     fieldName,
@@ -140,13 +144,20 @@ final class JsonSchemaConverter {
         });
         if (isOpen || objects.stream().anyMatch(JsonSchemaNode::isOpen)) {
             Schema.Field field = new Schema.Field(
-                    unique("_others", names), Schema.createMap(SchemaProperties.jsonText()), null, Map.of());
+                    unique("_others", new HashSet<>(columns.values())),
+                    Schema.createMap(SchemaProperties.jsonText()),
+                    null,
+                    Map.of());
             // What one object lists, another may hold with any type.
             field.addProp(
                     SchemaProperties.JSON_OTHERS, isOpen || objects.size() > 1 ? SchemaProperties.AND_MISFITS : "true");
             fields.add(field);
         }
-        return Schema.createRecord(recordName, null, "io.camus.json", false, fields);
+        Schema record = Schema.createRecord(recordName, null, SchemaProperties.JSON_NAMESPACE, false, fields);
+        if (objects.stream().allMatch(object -> object.title().equals(ConnectTypes.VARIABLE_SCALE_DECIMAL))) {
+            record.addProp(ConnectTypes.NAME, ConnectTypes.VARIABLE_SCALE_DECIMAL);
+        }
+        return record;
     }
 
     /** The type of a property that several objects may list. */
@@ -163,15 +174,19 @@ final class JsonSchemaConverter {
         }
         List<JsonSchemaNode> objects =
                 versions.stream().flatMap(version -> version.objects().stream()).toList();
-        // Objects that hold themselves could be merged without end.
-        if (types.stream().anyMatch(type -> type.getType() != Schema.Type.RECORD)
-                || objects.isEmpty()
-                || !beingMerged.add(objects.get(0).node())) {
-            return SchemaProperties.jsonText();
+        return types.stream().anyMatch(type -> type.getType() != Schema.Type.RECORD) || objects.isEmpty()
+                ? SchemaProperties.jsonText()
+                : merged(objects, name, false).orElseGet(SchemaProperties::jsonText);
+    }
+
+    /** Nothing for objects that hold themselves, which could be merged without end. */
+    private Optional<Schema> merged(List<JsonSchemaNode> objects, String name, boolean isOpen) {
+        if (!beingMerged.add(objects.get(0).node())) {
+            return Optional.empty();
         }
-        Schema merged = record(objects, name, false);
+        Schema merged = record(objects, name, isOpen);
         beingMerged.remove(objects.get(0).node());
-        return merged;
+        return Optional.of(merged);
     }
 
     private static String unique(String wanted, Set<String> taken) {

@@ -1,12 +1,10 @@
 package io.camus.formats.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -14,24 +12,18 @@ import java.util.stream.Stream;
 /**
  * A schema within a JSON Schema document.
  *
- * @param references the documents that a {@code $ref} may name
+ * @param documents those that a {@code $ref} may name
  */
-record JsonSchemaNode(JsonNode node, JsonNode document, Map<String, JsonNode> references) {
+record JsonSchemaNode(JsonNode node, JsonNode document, JsonSchemaDocuments documents) {
     private static final List<String> COMPOSITIONS = List.of("oneOf", "anyOf", "allOf");
 
     JsonSchemaNode at(JsonNode inner) {
-        return new JsonSchemaNode(inner, document, references);
+        return new JsonSchemaNode(inner, document, documents);
     }
 
     /** What its {@code $ref} points at, which is missing if that is an anchor or an unknown document. */
     JsonSchemaNode target() {
-        String[] parts = node.path("$ref").asText().split("#", 2);
-        JsonNode target = parts[0].isEmpty() ? document : references.getOrDefault(parts[0], MissingNode.getInstance());
-        String pointer = parts.length == 1 ? "" : parts[1];
-        return new JsonSchemaNode(
-                pointer.isEmpty() || pointer.startsWith("/") ? target.at(pointer) : MissingNode.getInstance(),
-                target,
-                references);
+        return documents.find(node.path("$ref").asText(), document);
     }
 
     /** The one schema that it only stands for: by a {@code $ref}, or as a choice between that and null. */
@@ -74,6 +66,37 @@ record JsonSchemaNode(JsonNode node, JsonNode document, Map<String, JsonNode> re
                     : "";
         }
         return type.asText(node.has("properties") ? "object" : "");
+    }
+
+    /** Whether it allows only text and null, be it through its members. Connect's bytes are no text. */
+    boolean isText() {
+        return isText(new IdentityHashMap<>());
+    }
+
+    private boolean isText(IdentityHashMap<JsonNode, Boolean> known) {
+        // A schema that is met again inside itself finds a no.
+        Boolean answer = known.putIfAbsent(node, false);
+        if (answer == null) {
+            answer = !isConnectBytes()
+                    && (type().equals("string")
+                            || (node.has("$ref") && target().isText(known))
+                            || members("allOf").stream().anyMatch(member -> member.isText(known))
+                            || Stream.of("oneOf", "anyOf")
+                                    .map(this::members)
+                                    .anyMatch(choices -> !choices.isEmpty()
+                                            && choices.stream().allMatch(choice -> choice.isText(known))));
+            known.put(node, answer);
+        }
+        return answer;
+    }
+
+    boolean isConnectBytes() {
+        return type().equals("string") && node.path("connect.type").asText().equals("bytes");
+    }
+
+    /** The name of its type in Kafka Connect, if it came from there. */
+    String title() {
+        return node.path("title").asText();
     }
 
     /** Every schema with properties that it is composed of, itself too; none if it also allows what is no object. */

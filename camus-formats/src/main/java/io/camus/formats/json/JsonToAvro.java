@@ -1,10 +1,10 @@
 package io.camus.formats.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.linkedin.camus.coders.MessageDecoderException;
-import io.camus.core.json.Json;
 import io.camus.formats.schema.RegisteredSchema;
 import io.camus.formats.schema.SchemaProperties;
 import io.camus.formats.schema.ValueWrapperSchema;
@@ -26,13 +26,14 @@ public final class JsonToAvro {
     /** Unions inside unions could otherwise be tried without end. */
     private static final int STEPS_PER_BYTE = 1_000;
 
-    private final ObjectMapper json = Json.oneValue(Json.forPayloads());
+    private final PayloadTreeReader json = new PayloadTreeReader();
     private final GenericData data = new GenericData();
     private final Datum datum = new Datum();
     private final Encoder out = EncoderFactory.get().directBinaryEncoder(datum, null);
     private final GenericDatumWriter<Object> values = new GenericDatumWriter<>(Schema.create(Schema.Type.NULL), data);
     private final Schema type;
     private final Schema record;
+    private final boolean isJsonSchema;
     private long stepsLeft;
 
     /** Bytes that can be taken back, when a union's branch turns out not to fit. */
@@ -46,6 +47,9 @@ public final class JsonToAvro {
         private static final long serialVersionUID = 1L;
 
         private String path = "";
+
+        /** The value is valid by its JSON Schema, and only too large or too fine for its column. */
+        private boolean isOutOfRange;
 
         Misfit(String reason) {
             super(reason, null, false, false);
@@ -62,6 +66,11 @@ public final class JsonToAvro {
     }
 
     public JsonToAvro(Schema type) {
+        this(type, false);
+    }
+
+    private JsonToAvro(Schema type, boolean isJsonSchema) {
+        this.isJsonSchema = isJsonSchema;
         this.type = type;
         this.record = ValueWrapperSchema.around(type);
     }
@@ -73,7 +82,8 @@ public final class JsonToAvro {
                     case "JSON" -> JsonSchemaConverter.toAvro(schema);
                     case "PROTOBUF" -> throw schema.unusable("a schema for JSON", "it is Protobuf");
                     default -> schema.parseAvro();
-                });
+                },
+                schema.type().equals("JSON"));
     }
 
     /** The record schema of the datums. */
@@ -90,8 +100,8 @@ public final class JsonToAvro {
         stepsLeft = (long) STEPS_PER_BYTE * (payload.length + 1);
         try {
 
-            JsonNode value = json.readTree(payload, start, payload.length - start);
-            if (value.isMissingNode()) {
+            JsonNode value = json.read(payload, start);
+            if (value == null) {
                 throw new MessageDecoderException("not JSON: the payload is empty");
             }
             write(value, type);
@@ -132,14 +142,21 @@ public final class JsonToAvro {
             writeText(value.toString());
         } else if (kind != Schema.Type.NULL || !value.isNull()) {
             Object scalar = JsonScalarConverter.convert(value, schema);
-            if (scalar == null) {
-                String name = schema.getLogicalType() == null
-                        ? schema.getName()
-                        : schema.getLogicalType().getName();
-                throw new Misfit("holds a value that the type " + name + " can't hold");
-            }
-            writeValue(scalar, schema);
+            writeValue(scalar == null ? lastResort(value, schema) : scalar, schema);
         }
+    }
+
+    /** An Avro schema may offer a better type than a double for a whole number. A JSON Schema's number has no other. */
+    private Object lastResort(JsonNode value, Schema schema) throws Misfit {
+        if (isJsonSchema && schema.getType() == Schema.Type.DOUBLE && JsonScalarConverter.isShortestDouble(value)) {
+            return value.doubleValue();
+        }
+        String name = schema.getLogicalType() == null
+                ? schema.getName()
+                : schema.getLogicalType().getName();
+        Misfit misfit = new Misfit("holds a value that the type " + name + " can't hold");
+        misfit.isOutOfRange = JsonScalarConverter.isOutOfRange(value, schema);
+        throw misfit;
     }
 
     private void writeText(String text) throws Misfit, IOException {
@@ -182,12 +199,12 @@ public final class JsonToAvro {
             try {
                 writeField(object, field, taken);
             } catch (Misfit e) {
-                if (!keepsMisfits(schema) || !field.schema().isNullable()) {
+                if (!keeps(schema, e) || !field.schema().isNullable()) {
                     throw e.within(nameIn(object, field));
                 }
                 datum.truncate(size);
                 taken.remove(nameIn(object, field));
-                write(json.nullNode(), field.schema());
+                write(NullNode.getInstance(), field.schema());
             }
         }
         if (taken.size() < object.size()) {
@@ -195,15 +212,17 @@ public final class JsonToAvro {
         }
     }
 
-    private static boolean keepsMisfits(Schema record) {
-        Schema.Field last = record.getFields().get(record.getFields().size() - 1);
-        return SchemaProperties.AND_MISFITS.equals(last.getProp(SchemaProperties.JSON_OTHERS));
+    private static boolean keeps(Schema record, Misfit misfit) {
+        Schema.Field others = SchemaProperties.othersOf(record);
+        return others != null
+                && (misfit.isOutOfRange
+                        || SchemaProperties.AND_MISFITS.equals(others.getProp(SchemaProperties.JSON_OTHERS)));
     }
 
     private void writeField(JsonNode object, Schema.Field field, Set<String> taken) throws Misfit, IOException {
         String name = nameIn(object, field);
         if (field.getProp(SchemaProperties.JSON_OTHERS) != null) {
-            ObjectNode others = json.createObjectNode().setAll((ObjectNode) object);
+            ObjectNode others = JsonNodeFactory.instance.objectNode().setAll((ObjectNode) object);
             write(others.remove(taken), field.schema());
             object.fieldNames().forEachRemaining(taken::add);
         } else if (object.has(name)) {
@@ -212,7 +231,7 @@ public final class JsonToAvro {
         } else if (field.hasDefaultValue()) {
             writeValue(data.getDefaultValue(field), field.schema());
         } else if (field.schema().isNullable()) {
-            write(json.nullNode(), field.schema());
+            write(NullNode.getInstance(), field.schema());
         } else {
             throw new Misfit("is missing, and has no default");
         }

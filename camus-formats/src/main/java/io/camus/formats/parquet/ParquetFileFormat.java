@@ -12,13 +12,15 @@ import io.camus.formats.file.FormatOptions;
 import io.camus.formats.file.InputFile;
 import io.camus.formats.file.MisfitException;
 import io.camus.formats.file.StoredRecord;
+import io.camus.formats.schema.SchemaCache;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 
 /** Parquet files, each with the Avro schema of its records in its footer. */
@@ -28,8 +30,10 @@ public final class ParquetFileFormat implements FileFormat {
     private final FormatOptions options;
     private final DatumEncoder encoder = new DatumEncoder();
 
-    /** The columns of each schema, or its rejection, worked out once. */
-    private final Map<Schema, Supplier<ParquetColumns>> known = new HashMap<>();
+    /** Why each schema is rejected, if it is. Its columns are as large as the schema, and are not needed until it has a file. */
+    private final Map<Schema, Optional<String>> misfits = new WeakHashMap<>();
+
+    private final Function<Schema, ParquetColumns> checkedColumns = SchemaCache.remembering(ParquetColumns::new);
 
     public ParquetFileFormat(FormatOptions options) {
         this.options = options;
@@ -71,28 +75,27 @@ public final class ParquetFileFormat implements FileFormat {
 
     @Override
     public Schema schemaOf(CamusWrapper<?> record) {
-        return columnsOf(DatumEncoder.schemaOf(record)).schema();
+        Schema schema = DatumEncoder.schemaOf(record);
+        Optional<String> misfit = misfits.computeIfAbsent(schema, ParquetFileFormat::findMisfit);
+        if (misfit.isPresent()) {
+            throw new RejectedRecordException(
+                    misfit.get() + ". Write this topic as Avro, and replay its quarantine", null);
+        }
+        return schema;
     }
 
-    private ParquetColumns columnsOf(Schema schema) {
-        return known.computeIfAbsent(schema, ParquetFileFormat::compile).get();
-    }
-
-    private static Supplier<ParquetColumns> compile(Schema schema) {
+    private static Optional<String> findMisfit(Schema schema) {
         try {
-            ParquetColumns columns = new ParquetColumns(schema);
-            return () -> columns;
+            ParquetColumns unused = new ParquetColumns(schema);
+            return Optional.empty();
         } catch (MisfitException e) {
-            return () -> {
-                throw new RejectedRecordException(
-                        e.getMessage() + ". Write this topic as Avro, and replay its quarantine", null);
-            };
+            return Optional.of(String.valueOf(e.getMessage()));
         }
     }
 
     @Override
     public void checkRecord(CamusWrapper<?> record) {
-        ByteBuffer unused = columnsOf(DatumEncoder.schemaOf(record)).checkedDatum(record, encoder);
+        ByteBuffer unused = checkedColumns.apply(schemaOf(record)).checkedDatum(record, encoder);
     }
 
     @Override
@@ -102,9 +105,13 @@ public final class ParquetFileFormat implements FileFormat {
 
     @Override
     public FileWriter newWriter(OutputStream file, Schema schema, String codec) throws IOException {
-        // A sweep has no record to reject, and no quarantine.
-        ParquetColumns columns = known.containsKey(schema) ? columnsOf(schema) : new ParquetColumns(schema);
-        return new ParquetOutput(file, columns, encoder, named(codec), options.deflateLevel(), options.rowGroupBytes());
+        return new ParquetOutput(
+                file,
+                new ParquetColumns(schema),
+                encoder,
+                named(codec),
+                options.deflateLevel(),
+                options.rowGroupBytes());
     }
 
     /** A line of text may well begin with PAR1, and no more of the header could confirm it. */

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes;
@@ -18,12 +19,32 @@ import org.apache.avro.Schema;
 public final class ProtoSchemaConverter {
     private static final int UNSIGNED_LONG_DIGITS = 20;
 
-    private final Map<Descriptor, Schema> records = new HashMap<>();
+    /** For a message that has no namespace, and needs one. */
+    private static final String NAMESPACE = "io.camus.proto";
 
-    public Schema record(Descriptor type) {
+    /** The last names of the paths that are tried for a time without being listed. */
+    private static final Set<String> USUAL_TIME_FIELDS = Set.of("timestamp", "time", "ts_ms");
+
+    private final Map<Descriptor, Schema> records = new HashMap<>();
+    private final Set<Descriptor> needingNamespace;
+
+    private ProtoSchemaConverter(Set<Descriptor> needingNamespace) {
+        this.needingNamespace = needingNamespace;
+    }
+
+    /** Gives the schemas of the messages of one file, which share their types where they can. */
+    public static Function<Descriptor, Schema> forOneFile() {
+        Map<Set<Descriptor>, ProtoSchemaConverter> converters = new HashMap<>();
+        return type -> converters
+                .computeIfAbsent(UnreachableMessages.in(type), ProtoSchemaConverter::new)
+                .record(type);
+    }
+
+    private Schema record(Descriptor type) {
         Schema record = records.get(type);
         if (record == null) {
-            record = Schema.createRecord(type.getFullName(), null, null, false);
+            record = Schema.createRecord(
+                    type.getFullName(), null, needingNamespace.contains(type) ? NAMESPACE : null, false);
             records.put(type, record);
             Set<String> names = type.getFields().stream()
                     .map(FieldDescriptor::getName)
@@ -57,8 +78,7 @@ public final class ProtoSchemaConverter {
     private Schema.Field field(FieldDescriptor field) {
         String name = field.getName();
         if (field.isMapField()) {
-            return new Schema.Field(
-                    name, Schema.createMap(value(field.getMessageType().findFieldByNumber(2))), null, Map.of());
+            return new Schema.Field(name, Schema.createMap(value(ProtoValueKind.valueField(field))), null, Map.of());
         }
         if (field.isRepeated()) {
             return new Schema.Field(name, Schema.createArray(value(field)), null, List.of());
@@ -91,14 +111,26 @@ public final class ProtoSchemaConverter {
             case UNSIGNED_LONG ->
                 LogicalTypes.decimal(UNSIGNED_LONG_DIGITS).addToSchema(Schema.create(Schema.Type.BYTES));
             case FLOAT -> Schema.create(Schema.Type.FLOAT);
-            case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
-            case STRING, ENUM -> Schema.create(Schema.Type.STRING);
+            case DOUBLE ->
+                ConnectTypes.fractional(
+                        ConnectParameters.find(field, ConnectTypes.NAME).orElse(""));
+            case STRING -> Schema.create(Schema.Type.STRING);
+            case ENUM -> enumName(field);
             case JSON -> SchemaProperties.jsonText();
             case BYTES -> Schema.create(Schema.Type.BYTES);
             case TIMESTAMP -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
             case WRAPPER -> value(field.getMessageType().findFieldByNumber(1));
             case RECORD -> record(field.getMessageType());
         };
+    }
+
+    /** Marked only where it could be taken for a time, since any mark makes a schema differ from that of stored files. */
+    private static Schema enumName(FieldDescriptor field) {
+        Schema text = Schema.create(Schema.Type.STRING);
+        if (USUAL_TIME_FIELDS.contains(field.getName())) {
+            text.addProp(SchemaProperties.ENUM_NAME, "true");
+        }
+        return text;
     }
 
     private static Schema counted(FieldDescriptor field, Schema.Type plain) {

@@ -134,7 +134,7 @@ public final class ProtoToAvro {
             if (Math.abs((long) own - scale) <= FARTHEST_SCALE) {
                 BigDecimal number = new BigDecimal(
                                 bytes.isEmpty() ? BigInteger.ZERO : new BigInteger(bytes.toByteArray()), own)
-                        .setScale(scale);
+                        .setScale(Math.max(0, scale));
                 if (number.precision()
                         <= ConnectTypes.precisionOf(scale, ConnectParameters.findNumber(field, "precision"))) {
                     return number.unscaledValue();

@@ -50,7 +50,12 @@ enum ProtoValueKind {
 
     /** Whether a field holds a timestamp, or a list or a map of them. */
     static boolean holdsTimestamps(FieldDescriptor field) {
-        return of(field.isMapField() ? field.getMessageType().findFieldByNumber(2) : field) == TIMESTAMP;
+        return of(valueField(field)) == TIMESTAMP;
+    }
+
+    /** The field that gives the type of a field's values: for a map, the second of its entries; otherwise itself. */
+    static FieldDescriptor valueField(FieldDescriptor field) {
+        return field.isMapField() ? field.getMessageType().findFieldByNumber(2) : field;
     }
 
     /** A message's fields in the order of its Avro record. */

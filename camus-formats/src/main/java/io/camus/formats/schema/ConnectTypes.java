@@ -14,6 +14,13 @@ public final class ConnectTypes {
     public static final String PARAMETERS = "connect.parameters";
     public static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
 
+    public static final String VARIABLE_SCALE_DECIMAL = "io.debezium.data.VariableScaleDecimal";
+
+    private static final String MICRO_DURATION = "io.debezium.time.MicroDuration";
+
+    /** Among a decimal's parameters: the negative scale of the producer's bytes, where the column has a scale of 0. */
+    private static final String SENT_SCALE = "camus.sent.scale";
+
     /** What Connect gives a decimal that states no precision. */
     static final int USUAL_PRECISION = 64;
 
@@ -36,7 +43,7 @@ public final class ConnectTypes {
             Map.entry("io.debezium.time.Time", new Counted(Schema.Type.INT, "")),
             Map.entry("io.debezium.time.MicroTime", new Counted(Schema.Type.LONG, "")),
             Map.entry("io.debezium.time.NanoTime", new Counted(Schema.Type.LONG, "")),
-            Map.entry("io.debezium.time.MicroDuration", new Counted(Schema.Type.LONG, "")),
+            Map.entry(MICRO_DURATION, new Counted(Schema.Type.LONG, "")),
             Map.entry("io.debezium.time.NanoDuration", new Counted(Schema.Type.LONG, "")),
             Map.entry("io.debezium.time.Year", new Counted(Schema.Type.INT, "")));
 
@@ -61,10 +68,22 @@ public final class ConnectTypes {
         });
     }
 
-    /** The Avro type for Connect's decimal, by its parameters. */
+    /** The Avro type for a double that may have a name. Some of Debezium's versions count a duration in one. */
+    public static Schema fractional(String name) {
+        Schema type = Schema.create(Schema.Type.DOUBLE);
+        if (name.equals(MICRO_DURATION)) {
+            type.addProp(NAME, name);
+        }
+        return type;
+    }
+
+    /** The Avro type for Connect's decimal, by its parameters. Avro has no negative scale, so that becomes 0. */
     public static Schema decimal(int scale, Optional<Integer> precision) {
         ObjectNode type = Json.PLAIN.createObjectNode().put("type", "bytes").put(NAME, DECIMAL);
-        ObjectNode parameters = type.putObject(PARAMETERS).put("scale", Integer.toString(scale));
+        ObjectNode parameters = type.putObject(PARAMETERS).put("scale", Integer.toString(Math.max(0, scale)));
+        if (scale < 0) {
+            parameters.put(SENT_SCALE, Integer.toString(scale));
+        }
         parameters.put("connect.decimal.precision", Integer.toString(precisionOf(scale, precision)));
         return AvroSchemaRepair.repair(AvroSchemas.parse(type.toString()));
     }
@@ -72,6 +91,7 @@ public final class ConnectTypes {
     /** The digits of such a decimal's column. */
     public static int precisionOf(int scale, Optional<Integer> stated) {
         int digits = stated.filter(given -> given > 0)
+                .map(given -> given - Math.min(0, scale))
                 .orElse(scale < AvroSchemas.READABLE_PRECISION ? AvroSchemas.READABLE_PRECISION : USUAL_PRECISION);
         return withRoomFor(scale, digits);
     }
@@ -81,10 +101,11 @@ public final class ConnectTypes {
         return scale > digits ? scale + digits : digits;
     }
 
-    /** The scale of a type that is Connect's decimal; nothing for any other. */
+    /** The scale of the bytes that a producer sends for a type that is Connect's decimal; nothing for any other. */
     public static OptionalInt scaleOf(Schema type) {
         return DECIMAL.equals(type.getProp(NAME)) && type.getObjectProp(PARAMETERS) instanceof Map<?, ?> parameters
-                ? OptionalInt.of(Integer.parseInt(Objects.toString(parameters.get("scale"), "0")))
+                ? OptionalInt.of(Integer.parseInt(Objects.toString(
+                        parameters.get(parameters.containsKey(SENT_SCALE) ? SENT_SCALE : "scale"), "0")))
                 : OptionalInt.empty();
     }
 }

@@ -1,6 +1,8 @@
 package io.camus.formats.schema;
 
+import java.util.List;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** The properties by which Camus says, in a schema that it made, where a type or a field came from. */
 public final class SchemaProperties {
@@ -15,6 +17,12 @@ public final class SchemaProperties {
 
     /** On a field: it holds the digits below a microsecond of the timestamp field that this names. */
     public static final String NANOS_OF = "camus.nanos.of";
+
+    /** On a string: it holds the name of a Protobuf enum's value, and so no time. */
+    public static final String ENUM_NAME = "camus.enum.name";
+
+    /** That of the records which stand for the objects of a JSON Schema. */
+    public static final String JSON_NAMESPACE = "io.camus.json";
 
     private SchemaProperties() {}
 
@@ -31,6 +39,13 @@ public final class SchemaProperties {
                 ? type.getTypes().stream().anyMatch(SchemaProperties::holdsJson)
                         && type.getTypes().stream().allMatch(branch -> branch.isNullable() || holdsJson(branch))
                 : type.getProp(JSON_TEXT) != null;
+    }
+
+    /** The field of a record that holds its unlisted properties, if it ends with one. */
+    public static Schema.@Nullable Field othersOf(Schema record) {
+        List<Schema.Field> fields = record.getFields();
+        Schema.Field last = fields.isEmpty() ? null : fields.get(fields.size() - 1);
+        return last == null || last.getProp(JSON_OTHERS) == null ? null : last;
     }
 
     /** Whether a decoder made the field up, to hold unlisted properties or a whole value, so that a path may leave it out. */

@@ -26,6 +26,7 @@ public final class TypeMeaning {
     private static final String CONNECT_PARAMETERS = ConnectTypes.PARAMETERS;
 
     private static final Set<String> HARMLESS = Set.of(
+            SchemaProperties.ENUM_NAME,
             "avro.java.string",
             "doc",
             "description",
@@ -89,9 +90,11 @@ public final class TypeMeaning {
     /** The exact number that a value of one of Avro's, Connect's, Debezium's or Confluent's decimal types stands for; null for any other value. */
     public static @Nullable BigDecimal decimal(Object value, Schema type) {
         if (value instanceof GenericRecord parts) {
-            boolean isDecimal = Set.of("io.debezium.data.VariableScaleDecimal", "confluent.type.Decimal")
-                    .contains(type.getFullName());
-            return isDecimal && parts.get("scale") instanceof Integer scale ? scaled(parts.get("value"), scale) : null;
+            return isDecimalRecord(type)
+                            && parts.get("scale") instanceof Number scale
+                            && scale.intValue() == scale.doubleValue()
+                    ? scaled(parts.get("value"), scale.intValue())
+                    : null;
         } else if ("decimal".equals(type.getProp("logicalType"))) {
             return scaled(value, type.getObjectProp("scale") instanceof Integer scale ? scale : 0);
         } else if (type.getLogicalType() instanceof LogicalTypes.BigDecimal big && value instanceof ByteBuffer bytes) {
@@ -99,6 +102,14 @@ public final class TypeMeaning {
         }
         OptionalInt scale = ConnectTypes.scaleOf(type);
         return scale.isPresent() ? scaled(value, scale.getAsInt()) : null;
+    }
+
+    /** In Protobuf, Debezium's type is a nested message, which keeps only the last part of its name. */
+    private static boolean isDecimalRecord(Schema type) {
+        boolean isNamedSo = type.getName().equals("VariableScaleDecimal")
+                || ConnectTypes.VARIABLE_SCALE_DECIMAL.equals(type.getProp(CONNECT_NAME))
+                || type.getFullName().equals("confluent.type.Decimal");
+        return isNamedSo && type.getField("scale") != null && type.getField("value") != null;
     }
 
     private static @Nullable BigDecimal scaled(@Nullable Object unscaled, int scale) {

@@ -12,7 +12,22 @@ import org.joda.time.DateTimeZone;
  * @param format a value of {@code camus.message.timestamp.format}
  * @param zone that of the times that name none
  */
-public record EventTimeRule(List<String> fields, Optional<String> format, DateTimeZone zone) {
+public record EventTimeRule(List<String> fields, Optional<String> format, DateTimeZone zone, Zero zero) {
+    /** What a time of 0, or empty text, means in an Avro datum. */
+    public enum Zero {
+        IS_A_VALUE,
+        IS_ABSENT
+    }
+
+    public EventTimeRule(List<String> fields, Optional<String> format, DateTimeZone zone) {
+        this(fields, format, zone, Zero.IS_A_VALUE);
+    }
+
+    /** The rule for datums that came as JSON or Protobuf, whose producers write a zero for what is unset. */
+    public EventTimeRule withZeroAbsent() {
+        return new EventTimeRule(fields, format, zone, Zero.IS_ABSENT);
+    }
+
     public TimeParser newParser() {
         return format.map(given -> new TimeParser(given, zone)).orElseGet(() -> new TimeParser(zone));
     }

@@ -107,7 +107,11 @@ public final class TimeParser {
         }
         // Milliseconds are Camus's unit for Avro, even where the file sets seconds for its JSON topics.
         long time = parse(count);
-        return time == UNREADABLE || time >= START_OF_10000 ? count : time;
+        if (time != UNREADABLE && time < START_OF_10000) {
+            return time;
+        }
+        // The milliseconds of an int end in January 1970, so they are not what it counts.
+        return type.getType() == Schema.Type.INT ? UNREADABLE : count;
     }
 
     /** Whether the format is a pattern that a text fits, so that its digits spell a time and are no number. */

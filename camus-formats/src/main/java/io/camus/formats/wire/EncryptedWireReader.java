@@ -22,4 +22,9 @@ record EncryptedWireReader(WireReader plain) implements WireReader {
     public List<Schema> schemas() {
         return plain.schemas();
     }
+
+    @Override
+    public long heapBytes() {
+        return plain.heapBytes();
+    }
 }

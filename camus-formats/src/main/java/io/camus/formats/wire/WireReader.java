@@ -1,6 +1,7 @@
 package io.camus.formats.wire;
 
 import com.linkedin.camus.coders.CamusWrapper;
+import io.camus.formats.schema.SchemaFootprint;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.avro.Schema;
@@ -21,4 +22,9 @@ interface WireReader {
 
     /** The schemas of all the records that it can give. */
     List<Schema> schemas();
+
+    /** About how much of the heap it takes. */
+    default long heapBytes() {
+        return schemas().stream().mapToLong(SchemaFootprint::of).sum();
+    }
 }

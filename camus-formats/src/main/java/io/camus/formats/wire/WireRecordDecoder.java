@@ -10,6 +10,8 @@ import io.camus.formats.avro.CompiledSchema;
 import io.camus.formats.avro.LatestSchemaDecoder;
 import io.camus.formats.record.InspectedRecord;
 import io.camus.formats.schema.RegisteredSchema;
+import io.camus.formats.schema.SchemaCache;
+import io.camus.formats.schema.SchemaCompactor;
 import io.camus.formats.time.EventTimeRule;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -27,12 +29,13 @@ public final class WireRecordDecoder {
 
     private final SchemaSource source;
     private final SchemaIdKind ids;
-    private final EventTimeRule eventTime;
+
     private final int mostSchemas;
-    private final AvroRecordDecoder records;
+    private final AvroRecordDecoder avroRecords;
+    private final AvroRecordDecoder convertedRecords;
     private final List<Schema> latest;
     // Both by Integer id or by UUID. They are apart so that a flood of stray ids does not push the schemas out.
-    private final Map<Object, WireReader> formats;
+    private final SchemaCache<Object, WireReader> formats;
     private final Map<Object, String> unknown = new LRUMap<>(MOST_UNKNOWN_IDS, 1);
     // Most records have the id of the one before.
     private @Nullable WireReader last;
@@ -51,12 +54,14 @@ public final class WireRecordDecoder {
             int mostSchemas) {
         this.source = source;
         this.ids = ids;
-        this.eventTime = eventTime;
+
         this.mostSchemas = mostSchemas;
-        this.records = new AvroRecordDecoder(eventTime);
-        this.formats = new LRUMap<>(mostSchemas, 1);
-        this.latest =
-                latest.map(schema -> format(schema, this::asWritten).schemas()).orElse(List.of());
+        this.avroRecords = new AvroRecordDecoder(eventTime);
+        this.convertedRecords = new AvroRecordDecoder(eventTime.withZeroAbsent());
+        this.formats = new SchemaCache<>(mostSchemas);
+        this.latest = latest.map(schema -> format(schema, written -> asWritten(written, avroRecords))
+                        .schemas())
+                .orElse(List.of());
     }
 
     /** Reads a record. Its prefix is the payload itself, or the header's value. */
@@ -76,7 +81,7 @@ public final class WireRecordDecoder {
     }
 
     private WireReader find(Object id) {
-        WireReader format = formats.get(id);
+        WireReader format = formats.find(id);
         return format == null ? load(id) : format;
     }
 
@@ -96,8 +101,8 @@ public final class WireRecordDecoder {
                         schema.origin()
                                 + " is Protobuf, which is read only as Confluent's serializers frame it. Use a decoder plugin for this topic.");
             }
-            WireReader format = format(schema, this::sink);
-            formats.put(id, format);
+            WireReader format = format(schema, sinksFor(schema));
+            formats.put(id, format, format.heapBytes());
             return format;
         } catch (SchemaNotFoundException e) {
             String reason = id.equals(0)
@@ -113,27 +118,32 @@ public final class WireRecordDecoder {
         WireReader reader = switch (schema.type()) {
             case "PROTOBUF" -> new ProtobufWireReader(schema, sinks);
             case "JSON" -> new JsonWireReader(schema, sinks);
-            default -> new AvroWireReader(schema.parseAvro(), sinks);
+            default -> new AvroWireReader(SchemaCompactor.compact(schema.parseAvro()), sinks);
         };
         return schema.isEncrypted() ? new EncryptedWireReader(reader) : reader;
     }
 
-    private WireReader.Sink sink(Schema written) {
+    private WireReader.Sinks sinksFor(RegisteredSchema schema) {
+        boolean isConverted = schema.type().equals("PROTOBUF") || schema.type().equals("JSON");
+        return written -> sink(written, isConverted ? convertedRecords : avroRecords);
+    }
+
+    private WireReader.Sink sink(Schema written, AvroRecordDecoder records) {
         for (Schema target : latest) {
             if (target.getFullName().equals(written.getFullName())
                     || target.getAliases().contains(written.getFullName())) {
-                LatestSchemaDecoder converting = new LatestSchemaDecoder(target, eventTime, mostSchemas);
+                LatestSchemaDecoder converting = new LatestSchemaDecoder(target, records, mostSchemas);
                 return (datum, start) -> converting.read(written, datum, start);
             }
         }
-        WireReader.Sink own = asWritten(written);
+        WireReader.Sink own = asWritten(written, records);
         return latest.isEmpty()
                 ? own
                 : (datum, start) ->
                         InspectedRecord.remark(own.read(datum, start), InspectedRecord.Remark.KEPT_OWN_SCHEMA);
     }
 
-    private WireReader.Sink asWritten(Schema written) {
+    private static WireReader.Sink asWritten(Schema written, AvroRecordDecoder records) {
         CompiledSchema compiled = records.compile(written);
         return (datum, start) -> records.read(compiled, datum, start);
     }

@@ -3,9 +3,9 @@ package io.camus.sweep.dedup;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ContainerNode;
+import io.camus.formats.avro.CalendarRecords;
 import io.camus.formats.field.FieldPath;
 import io.camus.formats.field.FieldValue;
-import io.camus.formats.schema.TypeMeaning;
 import io.camus.formats.time.TimeParser;
 import io.camus.formats.time.TimeType;
 import io.camus.sweep.settings.SweepSettings;
@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
 
@@ -63,7 +64,7 @@ public final class RecencyRanker {
 
     private RecencyRank ofField(FieldValue found, Object value) {
         Schema type = found.type();
-        BigDecimal decimal = type == null ? null : TypeMeaning.decimal(value, type);
+        BigDecimal decimal = found.decimal();
         TimeType counted = type == null ? null : TimeType.of(type);
         if (decimal != null) {
             return number(decimal);
@@ -77,6 +78,8 @@ public final class RecencyRanker {
         } else if (value instanceof ByteBuffer || value instanceof GenericFixed) {
             // A row version: an unsigned number, with its highest byte first.
             return number(new BigDecimal(new BigInteger("0" + FieldValue.textOf(value), 16)));
+        } else if (value instanceof GenericRecord parts && CalendarRecords.isOne(parts.getSchema())) {
+            return ofText(CalendarRecords.isoText(parts));
         } else if (value instanceof IndexedRecord
                 || value instanceof Map
                 || value instanceof Collection

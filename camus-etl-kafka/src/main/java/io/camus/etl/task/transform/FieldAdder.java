@@ -6,6 +6,7 @@ import io.camus.api.Converter;
 import io.camus.core.settings.SettingType;
 import io.camus.formats.edit.ExtendedRecordType;
 import io.camus.formats.edit.JsonFieldEditor;
+import io.camus.formats.schema.SchemaCache;
 import io.camus.formats.text.HeaderText;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,11 +38,11 @@ final class FieldAdder implements Converter {
     }
 
     private final List<Added> added;
-    private final SchemaCache<ExtendedRecordType> extensions;
+    private final Function<Schema, ExtendedRecordType> extensions;
 
     private FieldAdder(List<Added> added) {
         this.added = added;
-        this.extensions = new SchemaCache<>(schema ->
+        this.extensions = SchemaCache.remembering(schema ->
                 new ExtendedRecordType(schema, added.stream().map(Added::field).toList()));
     }
 
@@ -75,7 +76,7 @@ final class FieldAdder implements Converter {
         return List.of(CamusWrapper.derive(
                 record,
                 record.getRecord() instanceof IndexedRecord avro
-                        ? extensions.get(avro.getSchema()).apply(avro, values.values())
+                        ? extensions.apply(avro.getSchema()).apply(avro, values.values())
                         : JsonFieldEditor.extended(record.getRecord(), values)));
     }
 }

@@ -10,14 +10,17 @@ import io.camus.formats.edit.AvroFieldEdit;
 import io.camus.formats.edit.FieldEdit;
 import io.camus.formats.edit.JsonFieldEditor;
 import io.camus.formats.field.FieldPath;
+import io.camus.formats.schema.SchemaCache;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 
 /** Keeps, drops or hashes fields. */
@@ -26,13 +29,13 @@ final class FieldEditor implements Converter, FieldBoundConverter {
 
     private final List<String> paths;
     private final FieldEdit edit;
-    private final SchemaCache<AvroFieldEdit> edits;
+    private final Function<Schema, AvroFieldEdit> edits;
 
     private FieldEditor(StepOptions options, FieldEdit.Action action, UnaryOperator<String> replacement) {
         paths = options.paths("fields");
         FieldEdit own = new FieldEdit(action, FieldPath.of(paths), replacement);
         edit = own;
-        edits = new SchemaCache<>(schema -> new AvroFieldEdit(schema, own));
+        edits = SchemaCache.remembering(schema -> new AvroFieldEdit(schema, own));
     }
 
     static FieldEditor keeping(StepOptions options) {
@@ -78,7 +81,7 @@ final class FieldEditor implements Converter, FieldBoundConverter {
         return List.of(CamusWrapper.derive(
                 record,
                 record.getRecord() instanceof IndexedRecord avro
-                        ? edits.get(avro.getSchema()).apply(avro)
+                        ? edits.apply(avro.getSchema()).apply(avro)
                         : JsonFieldEditor.edited(record.getRecord(), edit)));
     }
 }

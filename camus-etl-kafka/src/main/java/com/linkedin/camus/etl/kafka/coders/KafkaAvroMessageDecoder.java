@@ -42,7 +42,7 @@ public class KafkaAvroMessageDecoder extends MessageDecoder<Message, GenericData
                         registry.getLatestSchemaByTopic(topicName).getSchema())
                 .orElseThrow(() -> SchemaRegistries.unknownTopic(topicName));
         records = new LatestSchemaDecoder(
-                latest, DecodeSettings.eventTime(props), DecodeSettings.MAX_SCHEMAS.from(props));
+                latest, new AvroRecordDecoder(DecodeSettings.eventTime(props)), DecodeSettings.MAX_SCHEMAS.from(props));
     }
 
     @Override

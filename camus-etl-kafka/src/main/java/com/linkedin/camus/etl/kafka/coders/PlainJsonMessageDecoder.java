@@ -26,12 +26,12 @@ public class PlainJsonMessageDecoder extends MessageDecoder<byte[], GenericData.
                 .map(JsonToAvro::new)
                 .orElseGet(() -> JsonToAvro.of(
                         RegistryClient.from(props).fetchLatest(DecodeSettings.subject(props, topicName))));
-        records = new AvroRecordDecoder(DecodeSettings.eventTime(props));
+        records = new AvroRecordDecoder(DecodeSettings.eventTime(props).withZeroAbsent());
         schema = records.compile(json.schema());
     }
 
     @Override
     public CamusWrapper<GenericData.Record> decode(byte[] payload) {
-        return AvroRecordDecoder.withoutZeroTime(records.read(schema, json.toDatum(payload, 0), 0));
+        return records.read(schema, json.toDatum(payload, 0), 0);
     }
 }
