@@ -54,7 +54,12 @@ public record RejectionTolerance(double unknownSchema, double other, boolean all
         return counts.read() - counts.tombstones();
     }
 
-    /** @param rejections some of the run's reasons to quarantine, each after its partition and offset */
+    /** What to tell a person, if the share is exceeded. */
+    public Optional<String> judge(String topic, RecordCounts counts) {
+        return judge(topic, counts, List.of());
+    }
+
+    /** The same, given some of the run's reasons to quarantine, each after its partition and offset. */
     Optional<String> judge(String topic, RecordCounts counts, List<String> rejections) {
         if (!isExceeded(counts)) {
             return Optional.empty();
