@@ -169,7 +169,7 @@ class DecoderRemarksTest {
                 .set("camus.message.schema.latest", true)
                 .send(topic, 0, avro(wider, time), avro(renamed, time), avro(NUMBERED, time));
 
-        assertThat(job.run("run").expect(0).err()).contains(topic + ": 2 records kept their own schema");
+        assertThat(job.run("run").expect(0).err()).contains(topic + ": kept the written schema of 2 records");
     }
 
     @Test

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads, sweeps, cleans and expiry in layouts other than Camus's own. The sweeper is never told the layout. */
 class SweptLayoutsTest {
@@ -179,6 +180,23 @@ class SweptLayoutsTest {
         job.run("sweep").expect(0);
 
         assertThat(Output.lines(inData("daily/<t>/dt=2026-03-10"))).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "logs."})
+    void aNestedTopicIsKnownByItsOwnNameAndByItsPath(String prefix) throws IOException {
+        Path root = job.root().resolve("own");
+        job.set("camus.path.template", "logs/{topic}/hourly/dt={time:yyyy-MM-dd}")
+                .set("etl.destination.path." + lake.topic, root);
+        lake.load(0, 10);
+
+        job.run("sweep", "--topic", prefix + lake.topic).expect(0);
+        job.run("clean", RETENTION, "-Dcamus.sweeper.clean.retention.days.topic." + prefix + lake.topic + "=90000")
+                .expect(0);
+        job.run("clean", RETENTION, "-Dcamus.sweeper.blacklist=" + prefix + lake.topic)
+                .expect(0);
+
+        assertThat(Output.lines(root.resolve("logs"))).hasSize(2);
     }
 
     @Test

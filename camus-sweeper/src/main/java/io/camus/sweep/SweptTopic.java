@@ -88,8 +88,7 @@ public final class SweptTopic {
                                 directory,
                                 PathTree.below(directory, recipe.source()),
                                 Optional.of(swept),
-                                recipe.layout(),
-                                Set.of())
+                                recipe.layout())
                         : new TopicDirectories(directory.getName(), directory, above.getValue(), Optional.of(swept));
                 if (!topic.isSourceShared() || topic.name().equals(TopicSpelling.cleaned(name))) {
                     found.putIfAbsent(swept, new SweptTopic(storage, topic, recipe));
@@ -190,7 +189,7 @@ public final class SweptTopic {
     private Configuration settings(Configuration given) {
         Configuration normal = new JobConf(given);
         PerTopicKeys.normalize(normal);
-        Configuration conf = PerTopicKeys.forTopic(normal, topic.name());
+        Configuration conf = PerTopicKeys.forTopic(normal, topic.names());
         recipe.settings().forEach(conf::setIfUnset);
         return conf;
     }

@@ -47,7 +47,7 @@ record ReportStage(JobEnvironment job, RunMonitor monitor) {
         remarks.stream()
                 .filter(topic -> topic.keptOwnSchema() > 0)
                 .forEach(topic -> job.console()
-                        .note("%s: %s kept their own schema, since converting them to the latest would lose something."
+                        .note("%s: kept the written schema of %s, since converting to the latest would lose something."
                                 .formatted(topic.topic(), Table.count(topic.keptOwnSchema(), "record"))));
 
         List<Hold> holds = Stream.of(
@@ -59,7 +59,15 @@ record ReportStage(JobEnvironment job, RunMonitor monitor) {
             unaccounted.add(
                     "Files of commit " + base.number() + " are unaccounted for. The ledger now has them as gaps.");
         }
-        return RunReport.of(job.run(), base, committed, snapshot, holds, markerHolds, RejectionTolerance.of(job.conf()))
+        return RunReport.of(
+                        job.run(),
+                        base,
+                        committed,
+                        snapshot,
+                        holds,
+                        markerHolds,
+                        RejectionTolerance.of(job.conf()),
+                        judged.kept().rejections())
                 .withAttention(unaccounted)
                 .withAttention(judged.attention())
                 .withWarnings(remarks.stream()

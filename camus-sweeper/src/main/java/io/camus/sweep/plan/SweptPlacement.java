@@ -7,7 +7,6 @@ import io.camus.core.storage.PathTree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -46,8 +45,7 @@ record SweptPlacement(Path root, Path destination, String sourceName, Optional<S
                 sourcePath,
                 sweptName.map(name ->
                         below(destination, swept(source, sourceAt, name, topicAt < fixed.size() ? "" : topic))),
-                layout.with(isCamusOwn(rest) && sourceAt > topicAt ? List.of() : rest),
-                Set.of());
+                layout.with(isCamusOwn(rest) && sourceAt > topicAt ? List.of() : rest));
     }
 
     private static List<String> swept(List<String> source, int sourceAt, String name, String unnamedTopic) {

@@ -5,8 +5,10 @@ import io.camus.core.layout.PathTemplate;
 import io.camus.core.layout.TopicLayout;
 import io.camus.core.store.Stores;
 import io.camus.sweep.settings.SweepSettings;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -17,12 +19,28 @@ import org.apache.hadoop.fs.Path;
  * @param swept where its swept folders lie, if a swept layout is configured
  * @param layout that of the directories below {@code source}; not known for Camus's own, which the settings describe
  * @param others the directories in {@code source} that are swept, or are a source of their own
+ * @param pathName for a nested directory, its path with dots, such as logs.clicks
  */
 public record TopicDirectories(
-        String name, Path directory, Path source, Optional<Path> swept, TopicLayout layout, Set<Path> others) {
+        String name,
+        Path directory,
+        Path source,
+        Optional<Path> swept,
+        TopicLayout layout,
+        Set<Path> others,
+        String pathName) {
     /** A topic in Camus's own layout. */
     public TopicDirectories(String name, Path directory, Path source, Optional<Path> swept) {
-        this(name, directory, source, swept, TopicLayout.NONE, Set.of());
+        this(name, directory, source, swept, TopicLayout.NONE);
+    }
+
+    public TopicDirectories(String name, Path directory, Path source, Optional<Path> swept, TopicLayout layout) {
+        this(name, directory, source, swept, layout, Set.of(), name);
+    }
+
+    /** The names by which settings and options may mean it, the more exact one last. */
+    public List<String> names() {
+        return Stream.of(name, pathName).distinct().toList();
     }
 
     /** Whether the layout names the topic only below the source directory, so that other topics lie there too. */
@@ -35,8 +53,12 @@ public record TopicDirectories(
         return isSourceShared() ? directory : directory.getParent();
     }
 
-    TopicDirectories with(TopicLayout other, Set<Path> passedOver) {
-        return new TopicDirectories(name, directory, source, swept, other, passedOver);
+    TopicDirectories passingOver(Set<Path> directories) {
+        return new TopicDirectories(name, directory, source, swept, layout, directories, pathName);
+    }
+
+    TopicDirectories alsoNamed(String byPath) {
+        return new TopicDirectories(name, directory, source, swept, layout, others, byPath);
     }
 
     /** The directory that holds the topics. */

@@ -60,19 +60,25 @@ public final class TopicFinder {
             throw CamusException.usage(
                     "The source directory " + root + " does not exist. Check " + SweepSettings.SOURCE.key() + ".");
         }
-        Predicate<String> selected = wanted.and(this::isSelected);
+        Predicate<List<String>> selected = names -> names.stream().anyMatch(wanted) && isSelected(names);
         Map<String, Path> ownRoots = ownRoots();
         List<TopicDirectories> topics = new ArrayList<>(
                 under(root, TopicDirectories.destinationRoot(root, conf), selected, Set.copyOf(ownRoots.values())));
         for (Map.Entry<String, Path> own : ownRoots.entrySet()) {
             if (!own.getValue().equals(root)) {
                 // It is swept within its root, which may be closed to the readers of the others.
-                topics.addAll(under(own.getValue(), own.getValue(), selected.and(own.getKey()::equals), Set.of()));
+                topics.addAll(under(
+                        own.getValue(),
+                        own.getValue(),
+                        selected.and(names ->
+                                names.stream().anyMatch(name -> ("." + name).endsWith("." + own.getKey()))),
+                        Set.of()));
             }
         }
         Map<String, Integer> priorities = SweepSettings.PRIORITIES.from(conf);
-        topics.sort(Comparator.comparing(
-                        (TopicDirectories topic) -> -priorities.getOrDefault(TopicSpelling.cleaned(topic.name()), 0))
+        topics.sort(Comparator.comparing((TopicDirectories topic) -> -topic.names().stream()
+                        .mapToInt(name -> priorities.getOrDefault(TopicSpelling.cleaned(name), 0))
+                        .sum())
                 .thenComparing(TopicDirectories::name));
         return topics;
     }
@@ -89,15 +95,15 @@ public final class TopicFinder {
         return roots;
     }
 
-    private boolean isSelected(String topic) {
+    private boolean isSelected(List<String> names) {
         List<Pattern> whitelist = SweepSettings.WHITELIST.from(conf);
-        Predicate<Pattern> matches = pattern -> pattern.matcher(topic).matches();
+        Predicate<Pattern> matches = pattern -> names.stream().anyMatch(pattern.asMatchPredicate());
         return (whitelist.isEmpty() || whitelist.stream().anyMatch(matches))
                 && SweepSettings.BLACKLIST.from(conf).stream().noneMatch(matches);
     }
 
-    private List<TopicDirectories> under(Path root, Path destination, Predicate<String> selected, Set<Path> otherRoots)
-            throws IOException {
+    private List<TopicDirectories> under(
+            Path root, Path destination, Predicate<List<String>> selected, Set<Path> otherRoots) throws IOException {
         Map<String, List<TopicLayout>> layouts = new TopicLayouts(storage, root, conf).find();
         Map<Path, TopicDirectories> bySource = new HashMap<>();
         List<TopicDirectories> found = placed(new SweptPlacement(root, destination, sourceName, sweptName), layouts);
@@ -109,12 +115,12 @@ public final class TopicFinder {
                 .collect(Collectors.toSet());
         for (TopicDirectories searched : search(root, destination, layouts.keySet(), known, selected)) {
             TopicDirectories placed = bySource.get(searched.source());
-            // The search names a nested directory by its whole path, which is what the settings know it by.
+
             found.remove(placed);
-            found.add(placed == null ? searched : searched.with(placed.layout(), Set.of()));
+            found.add(placed == null ? searched : placed.alsoNamed(searched.name()));
         }
         layouts.forEach((name, own) -> {
-            if (selected.test(name)
+            if (selected.test(List.of(name))
                     && isUsualSource()
                     && own.stream().noneMatch(TopicLayout::isKnown)
                     && found.stream().noneMatch(topic -> topic.name().contains(name))) {
@@ -124,8 +130,8 @@ public final class TopicFinder {
             }
         });
         return found.stream()
-                .filter(topic -> selected.test(topic.name()) && isWorkable(topic, found))
-                .map(topic -> topic.with(topic.layout(), othersIn(topic, found)))
+                .filter(topic -> selected.test(topic.names()) && isWorkable(topic, found))
+                .map(topic -> topic.passingOver(othersIn(topic, found)))
                 .toList();
     }
 
@@ -154,7 +160,7 @@ public final class TopicFinder {
     }
 
     private List<TopicDirectories> search(
-            Path root, Path destination, Set<String> noted, Set<Path> known, Predicate<String> selected)
+            Path root, Path destination, Set<String> noted, Set<Path> known, Predicate<List<String>> selected)
             throws IOException {
         List<TopicDirectories> found = new ArrayList<>();
         Set<String> reported = new HashSet<>();
@@ -187,7 +193,7 @@ public final class TopicFinder {
                             entries,
                             name -> isUsualSource()
                                     && !noted.contains(name)
-                                    && selected.test(name)
+                                    && selected.test(List.of(name))
                                     && reported.add(name));
                 }
             } catch (IOException e) {

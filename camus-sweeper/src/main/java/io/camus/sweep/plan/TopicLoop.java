@@ -113,7 +113,7 @@ public final class TopicLoop {
 
     /** The zone in which the load has named a topic's directories takes the place of the one that the settings give the load. */
     public Configuration settingsOf(TopicDirectories topic) {
-        Configuration conf = PerTopicKeys.forTopic(request.conf(), topic.name());
+        Configuration conf = PerTopicKeys.forTopic(request.conf(), topic.names());
         if (!topic.layout().zone().isEmpty()) {
             conf.set(LayoutSettings.TIME_ZONE.key(), topic.layout().zone());
         }

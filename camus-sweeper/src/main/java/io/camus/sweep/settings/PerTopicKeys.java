@@ -3,6 +3,7 @@ package io.camus.sweep.settings;
 import static io.camus.core.settings.TopicSpelling.cleaned;
 
 import io.camus.core.settings.Setting;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -60,6 +61,15 @@ public final class PerTopicKeys {
                         own.set(setting.key(), value);
                     }
                 }));
+        return own;
+    }
+
+    /** The same for a topic with several names, of which a later one wins. */
+    public static Configuration forTopic(Configuration conf, List<String> names) {
+        Configuration own = conf;
+        for (String name : names) {
+            own = forTopic(own, name);
+        }
         return own;
     }
 }

@@ -59,17 +59,6 @@ public record RunReport(
         }
     }
 
-    public static RunReport of(
-            String run,
-            Commit base,
-            CommitResult result,
-            ClusterSnapshot snapshot,
-            List<Hold> holds,
-            Map<String, MarkerHold> markerHolds,
-            RejectionTolerance tolerance) {
-        return of(run, base, result, snapshot, holds, markerHolds, tolerance, List.of());
-    }
-
     /** Sums up a run. The rejections are some of its reasons to quarantine. */
     public static RunReport of(
             String run,

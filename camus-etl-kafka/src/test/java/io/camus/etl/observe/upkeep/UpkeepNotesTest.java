@@ -37,7 +37,7 @@ class UpkeepNotesTest {
     @Test
     void versionOneStillOpens() throws IOException {
         Files.copy(
-                java.nio.file.Path.of("src/test/resources/stored/v1/upkeep.json.gz"),
+                java.nio.file.Path.of("src/test/resources/stored/upkeep-v1.json.gz"),
                 Files.createDirectories(directory).resolve("upkeep.000000000007.note.json.gz"));
 
         assertThat(notes.read())
