@@ -3,6 +3,7 @@ package io.camus.etl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.linkedin.camus.etl.kafka.partitioner.BaseTimeBasedPartitioner;
+import com.linkedin.camus.etl.kafka.partitioner.DailyPartitioner;
 import com.linkedin.camus.etl.kafka.partitioner.TimeBasedPartitioner;
 import io.camus.etl.admin.reload.ReloadLake;
 import io.camus.testkit.Output;
@@ -65,6 +66,7 @@ class SweptLayoutsTest {
         template | topic={topic}/dt={time:yyyy-MM-dd} | topic=<t>/dt=2026-03-10 | _daily/topic=<t>/dt=2026-03-10
         template | dt={time:yyyy-MM-dd}/{time:HH}/{topic} | dt=2026-03-10/10/<t> | _daily/<t>/dt=2026-03-10/<t>
         template | {topic}/hourly/{time:yyyy/MM/dd/HH}/{field:secret} | <t>/hourly/2026/03/10/10 | <t>/daily/2026/03/10/s
+        template | {topic}/s={field:secret}/hourly/{time:yyyy-MM-dd/HH} | <t>/s=s/hourly/2026-03-10/10 | <t>/s=s/daily/2026-03-10
         template | {topic}/raw/{time:yyyy-MM} | <t>/raw/2026-03 | <t>/daily/2026-03
         pattern | 'hourly/year='YYYY'/month='MM'/day='dd/HH | <t>/hourly/year=2026/month=03/day=10/10 | <t>/daily/year=2026/month=03/day=10
         plugin | | <t>/day=20260310/h10 | daily/<t>/day=20260310
@@ -197,6 +199,71 @@ class SweptLayoutsTest {
                 .expect(0);
 
         assertThat(Output.lines(root.resolve("logs"))).hasSize(2);
+    }
+
+    @Test
+    void anotherProgramsTableInTheSameLayoutIsLeftAlone() throws IOException {
+        job.set("camus.path.template", "{topic}/dt={time:yyyy-MM-dd}");
+        Path foreign = Files.writeString(
+                Files.createDirectories(inData("finance/dt=2026-03-10")).resolve("part-0.json"), "{}\n");
+        lake.load(0, 10);
+
+        lake.sweepAndClean();
+
+        assertThat(foreign).exists();
+        assertThat(inData("daily").toFile().list()).containsExactlyInAnyOrder(lake.topic, "_sweep");
+    }
+
+    @Test
+    void aSweptDirectoryIsNotTakenForTheValueOfAField() throws IOException {
+        lake.load(0, 10);
+        lake.sweepAndClean();
+        job.set("camus.path.template", "{topic}/{field:secret}/{time:yyyy/MM/dd}");
+        lake.load(0, 11);
+
+        job.run("clean", RETENTION, "-Dcamus.sweeper.dest.subdir=", "--yes").expect(0);
+
+        assertThat(lake.ids("")).containsExactly(0);
+    }
+
+    @Test
+    void expiryTakesNoDayThatALoadOrTheOriginalHasMadeUnasked() throws IOException {
+        lake.load(0, 10);
+        Path original = Files.writeString(
+                Files.createDirectories(lake.path("daily/2026/03/01")).resolve("part-r-00000"), "{\"id\":900}\n");
+        job.run("clean", SWEPT_RETENTION).expect(3);
+        assertThat(original).exists();
+        job.run("clean", SWEPT_RETENTION, "--yes").expect(0);
+        job.set("etl.partitioner.class", DailyPartitioner.class.getName());
+        lake.load(0, 34);
+
+        job.run("clean", SWEPT_RETENTION, "--yes").expect(1);
+
+        assertThat(lake.ids("daily")).containsExactly(1);
+    }
+
+    @Test
+    void aSweptDayStaysOneWhenTheLayoutGetsAFurtherField() throws IOException {
+        job.set("camus.path.template", "{topic}/hourly/dt={time:yyyy-MM-dd}/hour={time:HH}");
+        lake.load(0, 10);
+        job.run("sweep").expect(0);
+        job.set("camus.path.template", "{topic}/hourly/dt={time:yyyy-MM-dd}/hour={time:HH}/s={field:secret}");
+        lake.load(0, 11, 34);
+
+        lake.sweepAndClean();
+
+        assertThat(List.of(lake.ids("hourly"), lake.ids("daily/dt=2026-03-10"), lake.ids("daily/dt=2026-03-11/s=s")))
+                .containsExactly(List.of(), List.of(0, 1), List.of(2));
+    }
+
+    @Test
+    void theFilesOfAnEarlierSourceDirectoryAreReported() {
+        job.set("camus.path.template", "{topic}/raw/dt={time:yyyy-MM-dd}");
+        lake.load(0, 10);
+        job.set("camus.path.template", "{topic}/hourly/dt={time:yyyy-MM-dd}");
+        lake.load(0, 34);
+
+        assertThat(job.run("sweep").expect(3).err()).contains("/raw/dt=2026-03-10/");
     }
 
     @Test

@@ -23,7 +23,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -36,6 +38,7 @@ public final class SweepRun {
     private final Console console;
     private final LoadProgressReader loads;
     private final int topicsAtOnce;
+    private final Map<Path, Object> turns = new ConcurrentHashMap<>();
     private final List<TopicSweeper.Swept> swept = Collections.synchronizedList(new ArrayList<>());
 
     /** A sweep of the window, or of {@code only} some folders. */
@@ -55,8 +58,11 @@ public final class SweepRun {
     /** Gives the folders that were swept, and tells the loop of all else. */
     public List<TopicSweeper.Swept> run(TopicLoop topics) throws IOException {
         topics.forEach(topicsAtOnce, (topic, conf) -> {
-            pointToSwept(topic, conf);
-            sweep(topic, conf, (code, text) -> topics.note(topic, code, text));
+            // After a change of layout, two sources may share a swept directory, and so its lock.
+            synchronized (turns.computeIfAbsent(topic.swept().orElseThrow(), directory -> new Object())) {
+                pointToSwept(topic, conf);
+                sweep(topic, conf, (code, text) -> topics.note(topic, code, text));
+            }
         });
         return swept;
     }

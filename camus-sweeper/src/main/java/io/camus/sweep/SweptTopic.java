@@ -64,7 +64,8 @@ public final class SweptTopic {
     }
 
     /** Those of the topic that has files in some directories, which lie within a root. */
-    public static List<SweptTopic> find(Storage storage, String name, Path root, Collection<Path> directories)
+    public static List<SweptTopic> find(
+            Storage storage, String name, Path root, Collection<Path> directories, Configuration conf)
             throws IOException {
         // By each directory that may be a topic's, the one below it that leads to the files.
         Map<Path, Path> sources = new TreeMap<>();
@@ -80,7 +81,14 @@ public final class SweptTopic {
         Map<Path, SweptTopic> found = new TreeMap<>();
         for (Map.Entry<Path, Path> above : sources.entrySet()) {
             Path directory = above.getKey();
-            for (Path swept : SweptDirectories.rootsOf(storage, directory)) {
+            Set<Path> roots = new TreeSet<>(SweptDirectories.rootsOf(storage, directory));
+            // The original Camus's sweeper leaves no word of itself.
+            Path usual =
+                    new Path(directory, SweepSettings.DEST_SUBDIR.from(conf).orElse("daily"));
+            if (above.getValue().getName().equals("hourly") && storage.exists(usual)) {
+                roots.add(usual);
+            }
+            for (Path swept : roots) {
                 SweepRecipe recipe = new SwapLedger(storage, swept).recipe();
                 TopicDirectories topic = recipe.isKnown()
                         ? new TopicDirectories(
@@ -105,7 +113,9 @@ public final class SweptTopic {
 
     /** Finishes a swap that is half done, and stops any sweep that has begun from committing. */
     public void fence(String run, Clock clock) throws IOException {
-        swaps.fence(run, clock.millis());
+        if (swaps.exist()) {
+            swaps.fence(run, clock.millis());
+        }
     }
 
     /** The folders that were last swept at or after a time, in epoch milliseconds. */

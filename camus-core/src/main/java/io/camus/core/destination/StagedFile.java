@@ -69,6 +69,10 @@ public record StagedFile(
                 kind, partition, firstOffset, endOffset, staged, renamed, extension, size, records, checksum);
     }
 
+    public String name() {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
     /** The directory that it is published into. */
     public String directory() {
         return path.substring(0, path.lastIndexOf('/'));

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,6 +49,9 @@ public final class Ledger<C extends NumberedCommit> {
     private static final String PUBLISHED = "published";
     private static final String ARCHIVED = "archived";
     private static final int COMMITS_PER_PART = 100;
+    /** A part is made in memory. */
+    private static final long BYTES_PER_PART = 16 << 20;
+
     private static final Pattern NAME = Pattern.compile("(\\d{12})\\.(.+)");
 
     private final Storage storage;
@@ -206,8 +210,11 @@ public final class Ledger<C extends NumberedCommit> {
         List<Long> numbers = listing.files().tailMap(archived, false).keySet().stream()
                 .filter(number -> listing.has(number, COMMIT))
                 .toList();
-        for (int from = 0; from < numbers.size() && numbers.get(from) < firstKept; from += COMMITS_PER_PART) {
-            List<Long> part = numbers.subList(from, Math.min(numbers.size(), from + COMMITS_PER_PART));
+        for (int from = 0, to = 0; from < numbers.size() && numbers.get(from) < firstKept; from = to) {
+            for (long bytes = 0; to < numbers.size() && to - from < COMMITS_PER_PART && bytes < BYTES_PER_PART; to++) {
+                bytes += listing.bytes().getOrDefault(numbers.get(to), 0L);
+            }
+            List<Long> part = numbers.subList(from, to);
             long last = part.get(part.size() - 1);
             archive()
                     .add(
@@ -241,17 +248,19 @@ public final class Ledger<C extends NumberedCommit> {
 
     private Listing list() throws IOException {
         NavigableMap<Long, Set<String>> files = new TreeMap<>();
+        Map<Long, Long> bytes = new HashMap<>();
         for (Storage.Entry entry : storage.list(directory)) {
             Matcher name = NAME.matcher(entry.name());
             if (name.matches()) {
                 files.computeIfAbsent(Long.valueOf(name.group(1)), number -> new TreeSet<>())
                         .add(name.group(2));
+                bytes.merge(Long.valueOf(name.group(1)), entry.size(), Long::sum);
             }
         }
-        return new Listing(files);
+        return new Listing(files, bytes);
     }
 
-    private record Listing(NavigableMap<Long, Set<String>> files) {
+    private record Listing(NavigableMap<Long, Set<String>> files, Map<Long, Long> bytes) {
         boolean has(long number, String kind) {
             return files.getOrDefault(number, Set.of()).contains(kind);
         }

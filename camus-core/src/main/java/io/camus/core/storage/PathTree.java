@@ -35,9 +35,9 @@ public final class PathTree {
         return files;
     }
 
-    /** Deletes a directory if it is empty, and then likewise those above it that lie below {@code root}. */
-    public static void prune(Storage storage, Path directory, Path root) throws IOException {
-        for (Path empty = directory; empty.depth() > root.depth() && storage.deleteIfEmpty(empty); ) {
+    /** Deletes a directory if it is empty, and then likewise those above it that lie deeper than {@code depth}. */
+    public static void prune(Storage storage, Path directory, int depth) throws IOException {
+        for (Path empty = directory; empty.depth() > depth && storage.deleteIfEmpty(empty); ) {
             empty = empty.getParent();
         }
     }

@@ -1,7 +1,9 @@
 package io.camus.core.swept;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.camus.core.destination.StagedFile;
 import io.camus.core.json.StoredJson;
+import io.camus.core.layout.DataFileName;
 import io.camus.core.storage.Checksums;
 import io.camus.core.storage.Storage;
 import java.io.FileNotFoundException;
@@ -18,11 +20,12 @@ import org.apache.hadoop.fs.Path;
  * @param sources every source file whose records are in the directory, also those since deleted; several may have had one path
  * @param outputs the directory's data files
  * @param dropped by all its sweeps together
+ * @param adopted whether it began as the original Camus's, and so may hold records that are in none of its sources
  */
-public record AbsorbedList(List<Source> sources, List<Output> outputs, Dropped dropped) {
+public record AbsorbedList(List<Source> sources, List<Output> outputs, Dropped dropped, boolean adopted) {
     public static final String NAME = "_absorbed.json.gz";
     public static final StoredJson<AbsorbedList> FORMAT =
-            new StoredJson<>(AbsorbedList.class, AbsorbedList::upgradeFirstVersion);
+            new StoredJson<>(AbsorbedList.class, AbsorbedList::upgradeFirstVersion, AbsorbedList::upgradeSecondVersion);
 
     /**
      * A source file as it was when it was read.
@@ -45,6 +48,15 @@ public record AbsorbedList(List<Source> sources, List<Output> outputs, Dropped d
         /** The directory that it lay in, relative like its path. */
         public String directory() {
             return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+        }
+
+        /** Whether a committed file is this one, by the end of its path and by its content. */
+        public boolean is(StagedFile file) {
+            return file.path().endsWith("/" + path)
+                    && file.size() == size
+                    && (!hasChecksum()
+                            || file.checksum().equals(Checksums.NONE)
+                            || file.checksum().equals(checksum));
         }
 
         public boolean isAdopted() {
@@ -87,6 +99,32 @@ public record AbsorbedList(List<Source> sources, List<Output> outputs, Dropped d
         StoredJson.objectsIn(json.path("sources")).forEach(source -> source.put("checksum", Checksums.NONE));
         StoredJson.objectsIn(json.path("outputs"))
                 .forEach(output -> output.put("checksum", Checksums.NONE).put("splitRecords", false));
+    }
+
+    /** An earlier list does not say whether it was adopted. It is taken to be if it holds more records than its sources' names state. */
+    private static void upgradeSecondVersion(ObjectNode json) {
+        List<ObjectNode> sources = StoredJson.objectsIn(json.path("sources")).toList();
+        List<ObjectNode> outputs = StoredJson.objectsIn(json.path("outputs"))
+                .filter(output -> !output.path("splitRecords").asBoolean())
+                .toList();
+        List<DataFileName> names = sources.stream()
+                .flatMap(source ->
+                        DataFileName.parse(source.path("path").asText().replaceFirst(".*/", "")).stream())
+                .toList();
+        long held = outputs.stream()
+                        .mapToLong(output -> output.path("records").asLong())
+                        .sum()
+                + json.at("/dropped/records").asLong();
+        json.put(
+                "adopted",
+                sources.stream().anyMatch(source -> source.path("modified").asLong() == Source.UNREAD)
+                        || outputs.stream()
+                                .anyMatch(output -> output.path("records").asLong() < 0)
+                        || (names.size() == sources.size()
+                                && held
+                                        > names.stream()
+                                                .mapToLong(DataFileName::records)
+                                                .sum()));
     }
 
     /** The list in a directory; nothing if it has none. */

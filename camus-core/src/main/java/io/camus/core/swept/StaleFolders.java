@@ -69,7 +69,7 @@ public record StaleFolders(Storage storage, Path swept) {
         for (Flag flag : flags()) {
             if (!versionOf(flag.folder()).equals(Optional.of(flag.version()))) {
                 storage.delete(flag.file());
-                PathTree.prune(storage, flag.file().getParent(), directory());
+                PathTree.prune(storage, flag.file().getParent(), directory().depth());
             }
         }
     }

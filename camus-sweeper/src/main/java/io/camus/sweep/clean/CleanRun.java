@@ -1,5 +1,7 @@
 package io.camus.sweep.clean;
 
+import static java.util.Objects.requireNonNull;
+
 import io.camus.core.ExitCode;
 import io.camus.core.cli.CommandRequest;
 import io.camus.core.note.LoadNotes;
@@ -19,10 +21,12 @@ import io.camus.sweep.swap.SwapLedger;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
@@ -113,7 +117,17 @@ public final class CleanRun {
 
     private void expire(TopicDirectories topic, Path swept, LocalDateTime before, Mode chosen) throws IOException {
         SweptExpiry expiry = new SweptExpiry(storage, topic, swept);
-        List<SweptExpiry.Day> days = expiry.expired(before);
+        Map<Boolean, List<SweptExpiry.Day>> isKept = expiry.expired(before).stream()
+                .collect(Collectors.partitioningBy(day ->
+                        day.foreign() && !isConfirmedNow() && topic.swept().isPresent()));
+        requireNonNull(isKept.get(true)).stream()
+                .findFirst()
+                .ifPresent(day -> topics.note(
+                        topic,
+                        ExitCode.ATTENTION,
+                        "Topic %s: swept days that no sweep of ours has made, such as %s, are kept past their retention. To delete them, run this command with --yes."
+                                .formatted(topic.name(), day.folder().in(swept))));
+        List<SweptExpiry.Day> days = requireNonNull(isKept.get(false));
         if (chosen == Mode.DELETE) {
             expiry.remove(days, request.run(), request.clock());
         }

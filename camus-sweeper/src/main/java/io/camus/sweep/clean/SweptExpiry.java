@@ -2,6 +2,7 @@ package io.camus.sweep.clean;
 
 import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
+import io.camus.core.swept.AbsorbedList;
 import io.camus.core.swept.ExpiredPeriods;
 import io.camus.sweep.plan.FolderFinder;
 import io.camus.sweep.plan.ReloadGuard;
@@ -25,8 +26,8 @@ import org.joda.time.LocalDateTime;
 
 /** Finds and removes one topic's swept directories that have passed their retention. Each goes whole, with its marker. */
 public record SweptExpiry(Storage storage, TopicDirectories topic, Path swept) {
-    /** A swept day, and its data files. */
-    public record Day(SweepFolder folder, List<Storage.Entry> files) {}
+    /** A swept day, and its data files. It is {@code foreign} if no sweep of ours has made them. */
+    public record Day(SweepFolder folder, List<Storage.Entry> files, boolean foreign) {}
 
     /** The days that began before a local time. */
     public List<Day> expired(LocalDateTime before) throws IOException {
@@ -35,11 +36,18 @@ public record SweptExpiry(Storage storage, TopicDirectories topic, Path swept) {
         for (SweepFolder folder : new FolderFinder(storage, topic, SweepFolder.DAYS).namedIn(swept)) {
             Path directory = folder.in(swept);
             if (folder.date().isBefore(before) && found.add(directory) && !found.contains(directory.getParent())) {
+                List<Storage.Entry> all = PathTree.files(storage, directory);
+                Set<Path> listed = all.stream()
+                        .filter(file -> file.name().equals(AbsorbedList.NAME))
+                        .map(file -> file.path().getParent())
+                        .collect(Collectors.toSet());
+                List<Storage.Entry> data =
+                        all.stream().filter(file -> !file.isHidden()).toList();
                 days.add(new Day(
                         folder,
-                        PathTree.files(storage, directory).stream()
-                                .filter(file -> !file.isHidden())
-                                .toList()));
+                        data,
+                        data.stream()
+                                .anyMatch(file -> !listed.contains(file.path().getParent()))));
             }
         }
         days.sort(Comparator.comparing(day -> day.folder().start()));
@@ -67,7 +75,7 @@ public record SweptExpiry(Storage storage, TopicDirectories topic, Path swept) {
             for (String folder : period.getValue()) {
                 base = Optional.of(
                         swaps.remove(base, run + "-" + count++, folder, SwapCommit.Previous.TRASH, clock.millis()));
-                PathTree.prune(storage, PathTree.below(swept, folder).getParent(), swept);
+                PathTree.prune(storage, PathTree.below(swept, folder).getParent(), swept.depth());
             }
         }
     }

@@ -3,6 +3,7 @@ package io.camus.sweep.plan;
 import io.camus.core.cli.Table;
 import io.camus.core.layout.DataFileName;
 import io.camus.core.layout.PathLevel;
+import io.camus.core.layout.PathTemplate;
 import io.camus.core.layout.TopicLayout;
 import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
@@ -12,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +56,8 @@ public final class FolderFinder {
     private final Storage storage;
     private final TopicDirectories topic;
     private final boolean isWholeTopic;
+    private final boolean isByDay;
+    private final List<PathLevel> levels;
     private final FolderNames classic;
     private final FolderNames own;
 
@@ -62,12 +66,11 @@ public final class FolderFinder {
         this.storage = storage;
         this.topic = topic;
         this.isWholeTopic = pattern.isEmpty();
+        this.isByDay = pattern.equals(SweepFolder.DAYS);
+        this.levels = topic.layout().levels();
         this.classic = new FolderNames(TopicLayout.NONE.with(PathLevel.ofPattern(pattern)), topic.name(), Optional::of);
         this.own = topic.layout().isKnown()
-                ? new FolderNames(
-                        topic.layout(),
-                        topic.name(),
-                        pattern.equals(SweepFolder.DAYS) ? PathLevel::withoutTimeOfDay : Optional::of)
+                ? new FolderNames(topic.layout(), topic.name(), isByDay ? PathLevel::withoutTimeOfDay : Optional::of)
                 : classic;
     }
 
@@ -78,13 +81,38 @@ public final class FolderFinder {
         Found found = Found.nothing();
         searchBelow("", 0, found);
         Map<String, SweepFolder> byName = new TreeMap<>();
-        found.folders()
-                .forEach(folder -> byName.merge(folder.name(), folder, (one, other) -> one.with(other.directories())));
+        Map<String, Boolean> isSwept = new HashMap<>();
+        for (SweepFolder part : found.folders()) {
+            SweepFolder folder =
+                    isByDay && topic.layout().isKnown() && topic.swept().isPresent()
+                            ? asSweptBefore(part, isSwept)
+                            : part;
+            byName.merge(folder.name(), folder, (one, other) -> one.with(other.directories()));
+        }
+        isSwept.forEach((name, swept) -> found.unplaced()
+                .removeIf(file -> swept && PathTree.isWithin(file, PathTree.below(topic.source(), name))));
         return new Found(
                 byName.values().stream()
                         .sorted(Comparator.comparing(SweepFolder::start))
                         .toList(),
                 found.unplaced());
+    }
+
+    /** A day that was swept as one before the layout got a further field stays one. */
+    private SweepFolder asSweptBefore(SweepFolder folder, Map<String, Boolean> isSwept) throws IOException {
+        for (int end = folder.name().indexOf('/'); end > 0; end = folder.name().indexOf('/', end + 1)) {
+            String outer = folder.name().substring(0, end);
+            if (!isSwept.containsKey(outer)) {
+                isSwept.put(
+                        outer,
+                        storage.exists(
+                                new Path(PathTree.below(topic.swept().orElseThrow(), outer), AbsorbedList.NAME)));
+            }
+            if (isSwept.getOrDefault(outer, false)) {
+                return new SweepFolder(outer, folder.start(), folder.end(), folder.directories()).with(List.of(outer));
+            }
+        }
+        return folder;
     }
 
     /** The folder that a swept directory's name stands for, without its source directories. */
@@ -125,7 +153,10 @@ public final class FolderFinder {
 
     private void searchBelow(String directory, int depth, Found found) throws IOException {
         for (Storage.Entry entry : storage.list(PathTree.below(topic.source(), directory))) {
-            if (entry.isDirectory() && !entry.isHidden() && !topic.others().contains(entry.path())) {
+            if (entry.isDirectory()
+                    && !entry.isHidden()
+                    && !topic.others().contains(entry.path())
+                    && !isAnotherTopic(entry.name(), depth)) {
                 search(PathTree.relative(entry.path(), topic.source()), depth + 1, found);
             } else if (SourceFile.isData(entry)) {
                 report(entry, found);
@@ -144,19 +175,26 @@ public final class FolderFinder {
         } else if (depth < Math.max(own.depth(), classic.depth())) {
             searchBelow(directory, depth, found);
         } else {
-            SweepFolder.withoutTime(directory, List.of(directory)).files(storage, topic.source()).stream()
-                    .findFirst()
-                    .ifPresent(file -> report(file.entry(), found));
+            SourceFile.findAny(storage, PathTree.below(topic.source(), directory))
+                    .ifPresent(file -> report(file, found));
         }
     }
 
-    /** A day that the job's layout parts further stays one folder if it was swept as one, or has files from before. */
+    /** A day that the job's layout parts further stays one folder if it has files from before. */
     private void searchDay(SweepFolder day, int depth, Found found) throws IOException {
         Found parts = Found.nothing();
         searchBelow(day.name(), depth, parts);
-        boolean isSweptWhole = topic.swept().isPresent()
-                && storage.exists(new Path(day.in(topic.swept().get()), AbsorbedList.NAME));
-        found.folders().addAll(isSweptWhole || !parts.unplaced().isEmpty() ? List.of(day) : parts.folders());
+
+        found.folders().addAll(!parts.unplaced().isEmpty() ? List.of(day) : parts.folders());
+    }
+
+    private boolean isAnotherTopic(String name, int depth) {
+        return depth < levels.size()
+                && levels.get(depth).has(PathTemplate.Kind.TOPIC)
+                && levels.get(depth)
+                        .fixedName(topic.name())
+                        .filter(own -> !own.equals(name))
+                        .isPresent();
     }
 
     private void report(Storage.Entry file, Found found) {

@@ -89,6 +89,6 @@ public record FolderState(
                 sources,
                 targetExists,
                 entries,
-                Optional.of(new AbsorbedList(List.of(), List.of(), AbsorbedList.Dropped.NONE)));
+                Optional.of(new AbsorbedList(List.of(), List.of(), AbsorbedList.Dropped.NONE, false)));
     }
 }

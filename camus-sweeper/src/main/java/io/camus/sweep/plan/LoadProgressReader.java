@@ -81,8 +81,10 @@ public final class LoadProgressReader {
         }
 
         LoadProgress progressOf(TopicDirectories topic) {
-            LoadNote.Topic loaded =
-                    topic.isSourceShared() ? markedByName.get(topic.name()) : marked.get(topic.source());
+            LoadNote.Topic loaded = topic.isSourceShared()
+                    ? markedByName.get(topic.name())
+                    : marked.getOrDefault(
+                            topic.source(), topic.names().size() > 1 ? markedByName.get(topic.name()) : null);
             if (loaded != null) {
                 return new LoadProgress(
                         true, loaded.pluginText(), Optional.of(new LoadProgress.Markers(path, loaded.markers())));

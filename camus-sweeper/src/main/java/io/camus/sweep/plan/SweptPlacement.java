@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.joda.time.DateTimeZone;
 
 /**
  * Works out from a layout which directory holds a topic's files, and where they are swept to: always outside what a
@@ -46,6 +47,42 @@ record SweptPlacement(Path root, Path destination, String sourceName, Optional<S
                 sweptName.map(name ->
                         below(destination, swept(source, sourceAt, name, topicAt < fixed.size() ? "" : topic))),
                 layout.with(isCamusOwn(rest) && sourceAt > topicAt ? List.of() : rest));
+    }
+
+    /** Whether fields come before the source's name, so that each of their values has a source directory of its own. */
+    boolean isNested(TopicLayout layout) {
+        return nestedLevel(layout).isPresent();
+    }
+
+    /** A source directory that a search has found, as one of a nested layout. */
+    Optional<TopicDirectories> claim(TopicDirectories found, String topic, TopicLayout layout) {
+        List<PathLevel> levels = layout.levels();
+        return nestedLevel(layout)
+                .filter(level -> layout.with(levels.subList(0, level + 1))
+                        .bind(topic, DateTimeZone.UTC)
+                        .parse(PathTree.relative(found.source(), root))
+                        .isPresent())
+                .map(level -> levels.subList(level + 1, levels.size()))
+                .map(rest -> new TopicDirectories(
+                        topic,
+                        found.directory(),
+                        found.source(),
+                        found.swept(),
+                        layout.with(isCamusOwn(rest) ? List.of() : rest)));
+    }
+
+    private Optional<Integer> nestedLevel(TopicLayout layout) {
+        List<PathLevel> above = layout.levels().stream()
+                .takeWhile(level -> !level.has(PathTemplate.Kind.TIME))
+                .limit(TopicSearch.DEEPEST + 1)
+                .toList();
+        return IntStream.range(0, above.size())
+                .boxed()
+                .filter(level -> above.get(level).fixedName("").equals(Optional.of(sourceName)))
+                .findFirst()
+                .filter(level -> above.subList(0, level).stream()
+                                .anyMatch(outer -> outer.fixedName("").isEmpty())
+                        && above.subList(0, level).stream().anyMatch(outer -> outer.has(PathTemplate.Kind.TOPIC)));
     }
 
     private static List<String> swept(List<String> source, int sourceAt, String name, String unnamedTopic) {

@@ -3,8 +3,6 @@ package io.camus.sweep.plan;
 import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
-import io.camus.core.layout.DataFileName;
-import io.camus.core.layout.PathLevel;
 import io.camus.core.layout.ReservedNames;
 import io.camus.core.layout.TopicLayout;
 import io.camus.core.settings.TopicSpelling;
@@ -13,12 +11,8 @@ import io.camus.core.storage.Storage;
 import io.camus.sweep.settings.PerTopicKeys;
 import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +29,6 @@ import org.apache.hadoop.fs.Path;
 
 /** Finds the selected topics: by their layouts, and by looking for directories that hold one named {@code hourly}. */
 public final class TopicFinder {
-    private static final int DEEPEST = 4;
     private static final String USUAL_SOURCE = "hourly";
 
     private final Storage storage;
@@ -104,35 +97,34 @@ public final class TopicFinder {
 
     private List<TopicDirectories> under(
             Path root, Path destination, Predicate<List<String>> selected, Set<Path> otherRoots) throws IOException {
+        SweptPlacement placement = new SweptPlacement(root, destination, sourceName, sweptName);
         Map<String, List<TopicLayout>> layouts = new TopicLayouts(storage, root, conf).find();
-        Map<Path, TopicDirectories> bySource = new HashMap<>();
-        List<TopicDirectories> found = placed(new SweptPlacement(root, destination, sourceName, sweptName), layouts);
-        found.forEach(topic -> bySource.put(topic.source(), topic));
+        List<TopicDirectories> all = placed(placement, layouts);
         Set<Path> known = Stream.concat(
                         otherRoots.stream(),
-                        found.stream()
-                                .flatMap(topic -> Stream.concat(Stream.of(topic.source()), topic.swept().stream())))
+                        all.stream().flatMap(topic -> Stream.concat(Stream.of(topic.source()), topic.swept().stream())))
                 .collect(Collectors.toSet());
-        for (TopicDirectories searched : search(root, destination, layouts.keySet(), known, selected)) {
-            TopicDirectories placed = bySource.get(searched.source());
-
-            found.remove(placed);
-            found.add(placed == null ? searched : placed.alsoNamed(searched.name()));
-        }
-        layouts.forEach((name, own) -> {
-            if (selected.test(List.of(name))
-                    && isUsualSource()
-                    && own.stream().noneMatch(TopicLayout::isKnown)
-                    && found.stream().noneMatch(topic -> topic.name().contains(name))) {
-                notes.accept(
-                        ExitCode.ATTENTION,
-                        leftAlone(name, "its partitioner does not name directories by the time alone"));
-            }
-        });
-        return found.stream()
-                .filter(topic -> selected.test(topic.names()) && isWorkable(topic, found))
-                .map(topic -> topic.passingOver(othersIn(topic, found)))
+        TopicSearch.Found searched = new TopicSearch(storage, placement).find(layouts.keySet(), known);
+        searched.unreadable().forEach(problem -> notes.accept(ExitCode.FAILED, problem));
+        Map<Path, TopicDirectories> bySource = all.stream()
+                .collect(Collectors.toMap(TopicDirectories::source, topic -> topic, (first, other) -> first));
+        List<Map.Entry<String, TopicLayout>> nested = layouts.entrySet().stream()
+                .flatMap(own -> own.getValue().stream()
+                        .filter(placement::isNested)
+                        .map(layout -> Map.entry(own.getKey(), layout)))
                 .toList();
+        for (TopicDirectories found : searched.topics()) {
+            Optional<TopicDirectories> byLayout = Optional.ofNullable(bySource.get(found.source()))
+                    .or(() -> nested.stream()
+                            .flatMap(own -> placement.claim(found, own.getKey(), own.getValue()).stream())
+                            .findFirst());
+            byLayout.ifPresent(all::remove);
+            all.add(byLayout.map(topic -> topic.alsoNamed(found.name())).orElse(found));
+        }
+        if (isUsualSource()) {
+            reportUnplaced(layouts, searched.strays(), all, name -> selected.test(List.of(name)));
+        }
+        return workable(all, selected);
     }
 
     /** Any other name asks for one kind of directory, such as swept days that are to be swept again. */
@@ -142,11 +134,11 @@ public final class TopicFinder {
 
     private List<TopicDirectories> placed(SweptPlacement placement, Map<String, List<TopicLayout>> layouts)
             throws IOException {
-
         Map<String, TopicDirectories> placed = new LinkedHashMap<>();
         for (Map.Entry<String, List<TopicLayout>> own : layouts.entrySet()) {
-            for (TopicLayout layout :
-                    own.getValue().stream().filter(TopicLayout::isKnown).toList()) {
+            for (TopicLayout layout : own.getValue().stream()
+                    .filter(layout -> layout.isKnown() && !placement.isNested(layout))
+                    .toList()) {
                 TopicDirectories topic = placement.place(own.getKey(), layout);
                 boolean isAskedFor = isUsualSource() || topic.source().getName().equals(sourceName);
                 if (isAskedFor
@@ -159,109 +151,54 @@ public final class TopicFinder {
         return new ArrayList<>(placed.values());
     }
 
-    private List<TopicDirectories> search(
-            Path root, Path destination, Set<String> noted, Set<Path> known, Predicate<List<String>> selected)
+    /** Tells of the topics that have no source directory at all. */
+    private void reportUnplaced(
+            Map<String, List<TopicLayout>> layouts,
+            Map<String, Path> strays,
+            List<TopicDirectories> found,
+            Predicate<String> selected) {
+        layouts.forEach((name, own) -> {
+            if (selected.test(name)
+                    && own.stream().noneMatch(TopicLayout::isKnown)
+                    && found.stream().noneMatch(topic -> topic.name().contains(name))) {
+                report(TopicNeighbours.leftAlone(name, "its partitioner does not name directories by the time alone"));
+            }
+        });
+        strays.forEach((name, file) -> {
+            if (selected.test(name) && !layouts.containsKey(name)) {
+                report(TopicNeighbours.leftAlone(
+                        name, file + " is in no layout that the settings give or a load has noted"));
+            }
+        });
+    }
+
+    private List<TopicDirectories> workable(List<TopicDirectories> all, Predicate<List<String>> selected)
             throws IOException {
-        List<TopicDirectories> found = new ArrayList<>();
-        Set<String> reported = new HashSet<>();
-        Deque<Path> unvisited = new ArrayDeque<>(directoriesIn(storage.list(root)));
-        // A listing passes over the directory of a topic such as _x. Only a note tells it from one that a person has
-        // hidden.
-        noted.stream()
-                .filter(name -> name.startsWith("_") && !ReservedNames.covers(name))
-                .forEach(name -> unvisited.add(new Path(root, name)));
-        while (!unvisited.isEmpty()) {
-            Path directory = unvisited.remove();
-            String relative = PathTree.relative(directory, root);
+        TopicNeighbours neighbours = new TopicNeighbours(storage, all);
+        List<TopicDirectories> workable = new ArrayList<>();
+        for (TopicDirectories found :
+                all.stream().filter(topic -> selected.test(topic.names())).toList()) {
+            Optional<TopicNeighbours.Obstacle> obstacle = neighbours.obstacleTo(found);
+            obstacle.ifPresent(this::report);
             try {
-                List<Storage.Entry> entries = storage.list(directory);
-                List<Path> children = directoriesIn(entries);
-                if (children.contains(new Path(directory, sourceName))) {
-                    found.add(new TopicDirectories(
-                            relative.replace('/', '.'),
-                            directory,
-                            new Path(directory, sourceName),
-                            sweptName.map(name -> PathTree.below(destination, relative + "/" + name))));
-                } else if (!known.contains(directory)
-                        && sweptName
-                                .filter(name -> children.contains(new Path(directory, name)))
-                                .isEmpty()) {
-                    children.stream()
-                            .filter(child -> child.depth() - root.depth() <= DEEPEST && !known.contains(child))
-                            .forEach(unvisited::add);
-                    reportUnexplained(
-                            entries,
-                            name -> isUsualSource()
-                                    && !noted.contains(name)
-                                    && selected.test(List.of(name))
-                                    && reported.add(name));
+                if (obstacle.isEmpty()) {
+                    TopicDirectories topic = found.passingOver(neighbours.othersIn(found));
+                    (isUsualSource() ? neighbours.strayBeside(topic) : Optional.<Path>empty())
+                            .flatMap(file ->
+                                    new FolderFinder.Found(List.of(), List.of(file)).describeUnplaced(topic.name()))
+                            .ifPresent(text -> notes.accept(ExitCode.ATTENTION, text));
+                    workable.add(topic);
                 }
             } catch (IOException e) {
                 notes.accept(
                         ExitCode.FAILED,
-                        directory + " can't be listed, so any topic in it is left alone: " + Causes.describe(e));
+                        found.directory() + " can't be read, so its topic is left alone: " + Causes.describe(e));
             }
         }
-        return found;
+        return workable;
     }
 
-    private void reportUnexplained(List<Storage.Entry> entries, Predicate<String> isUnexplained) {
-        entries.stream()
-                .filter(SourceFile::isData)
-                .forEach(file -> DataFileName.parse(file.name())
-                        .map(DataFileName::topic)
-                        .filter(isUnexplained)
-                        .ifPresent(topic -> notes.accept(
-                                ExitCode.ATTENTION,
-                                leftAlone(
-                                        topic,
-                                        file.path() + " is in no layout that the settings give or a load has noted"))));
-    }
-
-    private static List<Path> directoriesIn(List<Storage.Entry> entries) {
-        return entries.stream()
-                .filter(entry -> entry.isDirectory() && !entry.isHidden())
-                .map(Storage.Entry::path)
-                .sorted()
-                .toList();
-    }
-
-    private boolean isWorkable(TopicDirectories topic, List<TopicDirectories> all) {
-        if (topic.swept().equals(Optional.of(topic.source()))) {
-            notes.accept(
-                    ExitCode.OK,
-                    "Topic %s is loaded straight into %s, so it is left alone."
-                            .formatted(topic.name(), topic.source()));
-        } else if (topic.layout().isKnown() && topic.layout().levels().stream().noneMatch(PathLevel::hasYear)) {
-            notes.accept(ExitCode.ATTENTION, leftAlone(topic.name(), "its directories do not name a date"));
-        } else if (topic.layout().isKnown()
-                && all.stream()
-                        .anyMatch(other -> !other.isSourceShared()
-                                && topic.swept()
-                                        .filter(swept -> PathTree.isWithin(swept, other.source())
-                                                && !swept.getParent().equals(topic.directory()))
-                                        .isPresent())) {
-            notes.accept(
-                    ExitCode.FAILED,
-                    "Topic %s would be swept into %s, among the files of a topic, so it is left alone. Choose another %s."
-                            .formatted(topic.name(), topic.swept().orElseThrow(), SweepSettings.DEST_SUBDIR.key()));
-        } else {
-            return true;
-        }
-        return false;
-    }
-
-    private static Set<Path> othersIn(TopicDirectories topic, List<TopicDirectories> all) {
-        return !topic.source().equals(topic.directory())
-                ? Set.of()
-                : all.stream()
-                        .flatMap(other -> Stream.concat(Stream.of(other.source()), other.swept().stream()))
-                        .filter(path -> !path.equals(topic.source()) && PathTree.isWithin(path, topic.source()))
-                        .collect(Collectors.toSet());
-    }
-
-    private static String leftAlone(String topic, String reason) {
-        return "Topic %s can't be swept or cleaned, since %s. If that is meant, name it in %s."
-                .formatted(topic, reason, SweepSettings.BLACKLIST.key());
+    private void report(TopicNeighbours.Obstacle obstacle) {
+        notes.accept(obstacle.code(), obstacle.text());
     }
 }

@@ -1,5 +1,6 @@
 package io.camus.sweep.plan;
 
+import io.camus.core.layout.DataFileName;
 import io.camus.core.layout.LayoutSettings;
 import io.camus.core.layout.PathLevel;
 import io.camus.core.layout.TopicLayout;
@@ -8,13 +9,14 @@ import io.camus.core.note.LoadNotes;
 import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
+import io.camus.core.swept.CleanReceipt;
 import io.camus.sweep.settings.PerTopicKeys;
 import io.camus.sweep.settings.SweepSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +39,7 @@ record TopicLayouts(Storage storage, Path root, Configuration conf) {
                                             ? configured(name)
                                             : topic.directories()));
         }
-        for (String topic : unnoted()) {
+        for (String topic : unnoted(layouts.keySet())) {
             layouts.computeIfAbsent(TopicSpelling.cleaned(topic), name -> List.of(configured(name)));
         }
         return layouts;
@@ -50,7 +52,7 @@ record TopicLayouts(Storage storage, Path root, Configuration conf) {
     }
 
     /** The topics that have layout settings of their own, and the directories in the topic's place of the job's layout. */
-    private List<String> unnoted() throws IOException {
+    private List<String> unnoted(Set<String> noted) throws IOException {
         List<String> topics = SweepSettings.LAYOUT.stream()
                 .flatMap(setting -> SweepSettings.CATALOG.overridingTopics(conf, setting).stream())
                 .collect(Collectors.toCollection(ArrayList::new));
@@ -70,15 +72,28 @@ record TopicLayouts(Storage storage, Path root, Configuration conf) {
             } else if (around.size() == 2) {
                 Pattern name =
                         Pattern.compile(Pattern.quote(around.get(0)) + "([\\w-]+)" + Pattern.quote(around.get(1)));
-                storage.list(directory).stream()
-                        .filter(entry -> entry.isDirectory() && !entry.isHidden())
-                        .filter(entry -> !SweepSettings.DEST_SUBDIR.from(conf).equals(Optional.of(entry.name())))
-                        .map(entry -> name.matcher(entry.name()))
-                        .filter(Matcher::matches)
-                        .forEach(found -> topics.add(found.group(1)));
+                for (Storage.Entry entry : storage.list(directory)) {
+                    Matcher found = name.matcher(entry.name());
+                    if (entry.isDirectory()
+                            && !entry.isHidden()
+                            && found.matches()
+                            && !noted.contains(found.group(1))
+                            && isTopic(entry.path(), found.group(1))) {
+                        topics.add(found.group(1));
+                    }
+                }
             }
             break;
         }
         return topics;
+    }
+
+    /** Other programs' tables may lie beside the topics, and in the same layout. Only its files tell a topic. */
+    private boolean isTopic(Path directory, String name) throws IOException {
+        return storage.exists(new Path(directory, CleanReceipt.DIRECTORY))
+                || storage.exists(new Path(directory, SweepSettings.SOURCE_SUBDIR.from(conf)))
+                || SourceFile.findAny(storage, directory)
+                        .filter(file -> DataFileName.resembles(file.name(), name))
+                        .isPresent();
     }
 }

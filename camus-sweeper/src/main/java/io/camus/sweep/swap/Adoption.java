@@ -33,7 +33,7 @@ final class Adoption {
         AbsorbedList.FORMAT.create(
                 storage,
                 new Path(state.target(), AbsorbedList.NAME),
-                new AbsorbedList(sources, outputs, AbsorbedList.Dropped.NONE));
+                new AbsorbedList(sources, outputs, AbsorbedList.Dropped.NONE, true));
         return sources.size();
     }
 }

@@ -113,7 +113,10 @@ record ReplacementDirectory(
                 storage,
                 new Path(directory, AbsorbedList.NAME),
                 new AbsorbedList(
-                        sources, outputs, droppedBefore().plus(merged.dedup().counts())));
+                        sources,
+                        outputs,
+                        droppedBefore().plus(merged.dedup().counts()),
+                        state.absorbed().filter(AbsorbedList::adopted).isPresent()));
     }
 
     /** A damaged file would otherwise get a new checksum, and pass for sound from then on. */

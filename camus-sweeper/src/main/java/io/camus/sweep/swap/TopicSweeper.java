@@ -4,6 +4,7 @@ import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.Table;
+import io.camus.core.note.ReloadNotices;
 import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
 import io.camus.core.swept.AbsorbedList;
@@ -204,6 +205,11 @@ public final class TopicSweeper {
                 && state.conflict().isEmpty()
                 && periodOf(state) == FolderSwap.Period.COMPLETE) {
             pending.mark(state, run);
+            // Marking is no commit, so a reload that has begun meanwhile has not fenced it.
+            if (ReloadNotices.findFor(storage, topic.source()).isPresent()) {
+                pending.unmark(state.folder(), topic.swept().orElseThrow());
+                return;
+            }
             note(ExitCode.OK, "%s is now complete, and has its %s.".formatted(state.target(), FolderState.MARKER));
         }
     }
@@ -276,20 +282,25 @@ public final class TopicSweeper {
         } else if (state.strayFile().isPresent()) {
             throw new IOException(state.strayFile().get());
         }
-        SwapCommit.Previous previous = listed.stream().anyMatch(AbsorbedList.Source::isAdopted)
-                ? SwapCommit.Previous.KEEP
-                : SwapCommit.Previous.DELETE;
+
         if (state.sources().isEmpty()) {
             base = Optional.of(swaps.remove(
-                    base, nextId(), folder.name(), previous, swap.clock().millis()));
+                    base,
+                    nextId(),
+                    folder.name(),
+                    SwapCommit.Previous.DELETE,
+                    swap.clock().millis()));
             pending.remove(folder);
-            PathTree.prune(storage, state.target().getParent(), topic.swept().orElseThrow());
+            PathTree.prune(
+                    storage,
+                    state.target().getParent(),
+                    topic.swept().orElseThrow().depth());
             note(ExitCode.OK, state.target() + " has no record left after the reload, and is removed.");
         } else {
             replace(
                     new ReplacementDirectory(
                             storage, topic, load, state.emptied(), new FreshSources(state.sources(), List.of())),
-                    previous);
+                    SwapCommit.Previous.DELETE);
         }
     }
 

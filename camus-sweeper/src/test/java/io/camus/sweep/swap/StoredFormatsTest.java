@@ -28,7 +28,8 @@ class StoredFormatsTest {
                 .isEqualTo(new AbsorbedList(
                         List.of(new AbsorbedList.Source(source, 24, 1773155000000L, "")),
                         List.of(new AbsorbedList.Output("part-r-00000", 12, 1, "", false)),
-                        AbsorbedList.Dropped.NONE));
+                        AbsorbedList.Dropped.NONE,
+                        false));
         assertThat(open("receipt", CleanReceipt.FORMAT).files())
                 .containsExactly(
                         new CleanReceipt.Deleted("hourly/" + source, 24, "hdfs://namenode/data/a/daily/2026/03/10"));

@@ -46,7 +46,8 @@ record ReloadCommit(JobEnvironment job, String topic, Transaction transaction, T
                         reread.times(),
                         RejectionTolerance.of(job.conf())
                                 .isExceeded(reread.result().counts()),
-                        mended(replacement)));
+                        mended(replacement),
+                        thinned(scope, added)));
         List<StagedFile> files = new ArrayList<>(
                 transaction.withdrawals(Stream.concat(markers.down().stream(), present(replacement.replaced()).stream())
                         .toList()));
@@ -66,9 +67,8 @@ record ReloadCommit(JobEnvironment job, String topic, Transaction transaction, T
     }
 
     /** A file that was cleaned or lost may have left its name to a later one, which is not replaced. */
-    private List<StagedFile> present(List<StagedFile> replaced) throws IOException {
-
-        List<StagedFile> owning = replaced.stream()
+    private List<StagedFile> present(List<StagedFile> files) throws IOException {
+        List<StagedFile> owning = files.stream()
                 .filter(file -> history.lastFileAt(file.path())
                         .filter(last -> last.staged().equals(file.staged()))
                         .isPresent())
@@ -79,6 +79,19 @@ record ReloadCommit(JobEnvironment job, String topic, Transaction transaction, T
                 .filter(exists::get)
                 .mapToObj(owning::get)
                 .toList();
+    }
+
+    private Set<String> thinned(ReloadScope scope, List<StagedFile> added) throws IOException {
+        Set<String> filled = added.stream().map(StagedFile::directory).collect(Collectors.toSet());
+        List<StagedFile> others = history.units().stream()
+                .flatMap(unit -> unit.files().stream())
+                .filter(file -> filled.contains(file.directory()) && !scope.isReplaced(file))
+                .toList();
+        Set<StagedFile> there = Set.copyOf(present(others));
+        return others.stream()
+                .filter(file -> !there.contains(file))
+                .map(StagedFile::directory)
+                .collect(Collectors.toSet());
     }
 
     /** The directories of the replaced files, but for those that still lack another. */

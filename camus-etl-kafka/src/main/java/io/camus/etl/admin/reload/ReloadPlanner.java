@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.camus.core.CamusException;
 import io.camus.core.destination.StagedFile;
+import io.camus.core.layout.DataFileName;
+import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.PathTree;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.job.JobEnvironment;
@@ -13,6 +15,8 @@ import io.camus.etl.kafka.LogRecounter;
 import io.camus.etl.model.AuditCount;
 import io.camus.etl.model.ClusterSnapshot;
 import io.camus.etl.model.Commit;
+import io.camus.etl.model.CoveredRange;
+import io.camus.etl.model.Position;
 import io.camus.etl.model.TimeSpan;
 import io.camus.etl.observe.report.TroubleMessages;
 import io.camus.etl.run.RangePull;
@@ -44,9 +48,7 @@ final class ReloadPlanner {
 
     ReloadPlanner(JobEnvironment job, String topic, LoadLedger ledger, Commit last, KafkaCluster cluster)
             throws IOException {
-        if (!last.topics().containsKey(topic)) {
-            throw CamusException.usage("This job has never loaded a topic " + topic + ". Nothing was changed.");
-        }
+        requireLoaded(last, topic);
         this.job = job;
         this.topic = topic;
         this.last = last;
@@ -69,6 +71,12 @@ final class ReloadPlanner {
         this.history =
                 requireNonNull(TopicHistory.read(ledger, last, Set.of(topic)).get(topic));
         pull().check();
+    }
+
+    static void requireLoaded(Commit last, String topic) {
+        if (!last.topics().containsKey(topic)) {
+            throw CamusException.usage("This job has never loaded a topic " + topic + ". Nothing was changed.");
+        }
     }
 
     TopicHistory history() {
@@ -98,7 +106,8 @@ final class ReloadPlanner {
     }
 
     List<SweptTopic> sweptTopics() throws IOException {
-        return SweptTopic.find(job.storage(), topic, job.directories().rootOf(topic), directories(TOPIC_DEPTH));
+        return SweptTopic.find(
+                job.storage(), topic, job.directories().rootOf(topic), directories(TOPIC_DEPTH), job.conf());
     }
 
     ReloadScope scope(ReloadChoice choice, List<SweptTopic> sweptTopics) throws IOException {
@@ -108,7 +117,7 @@ final class ReloadPlanner {
         long since = choice.sweptDirectories().isEmpty()
                 ? history.units().stream()
                         .filter(unit -> kafka.whyGone(unit).isEmpty())
-                        .mapToLong(ReloadUnit::firstCommitted)
+                        .mapToLong(ReloadUnit::firstSweepable)
                         .min()
                         .orElse(0)
                 : 0;
@@ -147,17 +156,29 @@ final class ReloadPlanner {
                             .toList(),
                     job.conf())) {
                 FolderState state = swept.stateOf(folder);
-                if (state.isForeign()) {
+                // Files with a load's names are another job's, which loads straight into days.
+                if (state.isForeign()
+                        && !state.visible().stream()
+                                .allMatch(file -> DataFileName.resembles(file.name(), TopicSpelling.cleaned(topic)))) {
                     throw CamusException.failed(
                             state.target()
-                                    + " may hold the records that would be replaced, but no sweep of ours made it. Nothing was changed. Run 'sweep --adopt' or 'sweep --rebuild' first.");
+                                    + " may hold the records that would be replaced, but no sweep of ours made it. Nothing was changed. If all its sources are still there, run 'sweep --rebuild' first.");
                 }
             }
         }
     }
 
     ReloadRanges ranges(ReloadScope scope) {
-        return ReloadRanges.of(scope, snapshot);
+        ReloadRanges ranges = ReloadRanges.of(scope, snapshot);
+        for (CoveredRange range : ranges.expected()) {
+            long next = last.position(range.partition()).map(Position::next).orElse(0L);
+            if (range.end() > next) {
+                throw CamusException.failed(
+                        "The position of %s has been moved back to %d, so the next run would load these records once more. Nothing was changed. Run the job first."
+                                .formatted(range.partition(), next));
+            }
+        }
+        return ranges;
     }
 
     /** Counts the records of a compacted topic, so that a preview refuses what the reload would. */
@@ -169,8 +190,11 @@ final class ReloadPlanner {
         }
     }
 
-    /** No record that the first loads kept is too old now. */
+    /** The limit of age counts from the first loads, and only if they met it. */
     TimeSpan wanted(ReloadScope scope) {
+        if (scope.tooOld() == 0) {
+            return TimeSpan.from(0);
+        }
         LongStream limits = scope.units().stream()
                 .flatMapToLong(unit -> LongStream.concat(
                         LongStream.of(KafkaSettings.oldestTime(job.conf(), unit.firstCommitted())),

@@ -22,6 +22,7 @@ import io.camus.etl.run.RangePull;
 import io.camus.etl.run.RecoverStage;
 import io.camus.etl.run.commit.GuardedLedger;
 import io.camus.etl.run.commit.Transaction;
+import io.camus.etl.settings.KafkaSettings;
 import io.camus.etl.settings.LoadCatalog;
 import io.camus.sweep.SweptTopic;
 import java.io.IOException;
@@ -37,6 +38,9 @@ import org.apache.hadoop.fs.Path;
 /** Reloads one topic: reads the chosen ranges again, replaces their files in one commit, and sweeps again what that has made stale. */
 public final class ReloadRun {
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+
+    /** How far below the root a source directory usually lies. One that is emptied stays, since the sweeper knows its topic by it. */
+    private static final int SOURCE_DEPTH = 2;
 
     /** What was done, and whether a person should look. */
     public record Result(ReloadReport report, ExitCode code) {}
@@ -73,9 +77,8 @@ public final class ReloadRun {
 
     public Result commit() throws IOException {
         ReloadReport report;
-        if (!ledger.newest().topics().containsKey(topic)) {
-            throw CamusException.usage("This job has never loaded a topic " + topic + ". Nothing was changed.");
-        }
+        // Before the lock, which would create a mistyped history path.
+        ReloadPlanner.requireLoaded(ledger.newest(), topic);
         try (RunLock lock = ledger.lock(LOCK_PATIENCE);
                 KafkaCluster cluster = KafkaCluster.of(job)) {
             report = replace(new RecoverStage(job, ledger).run(), cluster);
@@ -109,7 +112,7 @@ public final class ReloadRun {
                     job.run(),
                     new ReloadNotices.Notice(
                             topic,
-                            planner.directories(2).stream()
+                            planner.directories(SOURCE_DEPTH).stream()
                                     .map(directory -> PathTree.relative(directory, root))
                                     .toList()));
             List<SweptTopic> sweptTopics = planner.sweptTopics();
@@ -127,7 +130,15 @@ public final class ReloadRun {
             transaction.abandon();
             throw e;
         }
-        CommitResult result = ledger.commit(transaction, change);
+        CommitResult result;
+        try {
+            result = ledger.commit(transaction, change);
+        } catch (CamusException e) {
+            if (e.code() == ExitCode.BUSY) {
+                notices.retract(id, number, job.run());
+            }
+            throw e;
+        }
         TroubleMessages.holds(Hold.ofUnpublished(result.publication())).forEach(text -> note(ExitCode.FAILED, text));
         TroubleMessages.unaccounted(result.publication()).forEach(text -> note(ExitCode.ATTENTION, text));
         for (String directory : change.details().replacement().replaced().stream()
@@ -135,8 +146,7 @@ public final class ReloadRun {
                 .map(StagedFile::directory)
                 .distinct()
                 .toList()) {
-            // The directory just below the topic's stays, since the sweeper may know the topic by it.
-            PathTree.prune(job.storage(), new Path(directory), root.suffix("/topic/source"));
+            PathTree.prune(job.storage(), new Path(directory), root.depth() + SOURCE_DEPTH);
         }
         PostCommitActions.catchUp(job, result, job.console()::warning);
         return report;
@@ -155,6 +165,13 @@ public final class ReloadRun {
                                     transaction.base().matchedPaths(),
                                     planner.wanted(scope)));
             ranges.requireSameRecords(reread::recordsIn);
+            long newlyDropped = reread.result().counts().tooOld() - scope.tooOld();
+            if (newlyDropped > 0) {
+                throw CamusException.failed(
+                        "%s that were kept before would now be dropped as too old. Nothing was changed. To keep all, add -D %s=-1."
+                                .formatted(
+                                        Table.count(newlyDropped, "record"), KafkaSettings.MAX_HISTORICAL_DAYS.key()));
+            }
             List<ReloadUnit> moved = reread.moved();
             if (moved.isEmpty()) {
                 return reread;

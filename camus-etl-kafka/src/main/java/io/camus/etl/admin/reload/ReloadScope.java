@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -30,6 +29,9 @@ final class ReloadScope {
     private final TopicHistory history;
     private final SweptIndex swept;
     private final KafkaReach kafka;
+    // The files that count, and those that earlier reloads have replaced, by their names.
+    private final Map<String, List<StagedFile>> live;
+    private final Map<String, List<StagedFile>> former;
     private final Set<ReloadUnit> whole = new LinkedHashSet<>();
     /** The directories whose files are replaced, of each unit that keeps its others. */
     private final Map<ReloadUnit, Set<String>> partial = new LinkedHashMap<>();
@@ -42,6 +44,10 @@ final class ReloadScope {
         this.history = history;
         this.swept = swept;
         this.kafka = kafka;
+        this.live = history.units().stream()
+                .flatMap(unit -> unit.files().stream())
+                .collect(Collectors.groupingBy(StagedFile::name));
+        this.former = history.replaced().stream().collect(Collectors.groupingBy(StagedFile::name));
     }
 
     /** Adds units that are replaced whole, and swept directories that are made again, with all that they need. */
@@ -69,7 +75,7 @@ final class ReloadScope {
 
     private void replace(StagedFile file) {
         if (replaced.putIfAbsent(file.staged(), file) == null) {
-            swept.absorbing(file.path()).forEach(this::invalidate);
+            swept.absorbing(file).forEach(this::invalidate);
         }
     }
 
@@ -80,21 +86,16 @@ final class ReloadScope {
     }
 
     private void supply(SweptIndex.Day day) throws IOException {
-        for (AbsorbedList.Output output : day.folder().list().outputs()) {
-            swept.absorbing(new Path(day.directory(), output.name()).toString()).stream()
-                    .findFirst()
-                    .ifPresent(again -> {
-                        throw CamusException.failed(
-                                "%s would have to be made again, but it has itself been swept into %s, which a reload can't follow. Nothing was changed. Delete that directory if all its sources are still there."
-                                        .formatted(day.directory(), again.directory()));
-                    });
-        }
+        refuseUnmakeable(day);
         Map<ReloadUnit, Set<String>> needed = new LinkedHashMap<>();
-        for (Path source : swept.lacking(day, remains())) {
-            ReloadUnit unit = history.unitOf(source.toString())
-                    .orElseThrow(() -> refusal(day, source + " is gone, and the ledger does not know its offsets"));
-            needed.computeIfAbsent(unit, unused -> new HashSet<>())
-                    .add(source.getParent().toString());
+        for (AbsorbedList.Source source : swept.lacking(day, remaining(day))) {
+            StagedFile file = find(source, live)
+                    .filter(known -> !isReplaced(known))
+                    .findFirst()
+                    .orElseThrow(() -> refusal(
+                            day, day.topic().pathOf(source) + " is gone, and the ledger does not know its offsets"));
+            needed.computeIfAbsent(history.unitOf(file), unused -> new HashSet<>())
+                    .add(file.directory());
         }
         kafka.describeGone(needed.keySet()).ifPresent(gone -> {
             throw refusal(day, "some of those are cleaned or missing, and Kafka no longer has " + gone);
@@ -107,16 +108,51 @@ final class ReloadScope {
         });
     }
 
+    private void refuseUnmakeable(SweptIndex.Day day) {
+        if (day.folder().list().adopted()) {
+            throw refusal(day, "it was adopted from the original Camus, and may hold records that are in none of them");
+        }
+        swept.sweptAgain(day).ifPresent(again -> {
+            throw refusal(day, "it has itself been swept into " + again.directory());
+        });
+        for (AbsorbedList.Source source : day.folder().list().sources()) {
+            find(source, live)
+                    .filter(file ->
+                            !file.path().equals(day.topic().pathOf(source).toString()))
+                    .findFirst()
+                    .ifPresent(file -> {
+                        throw refusal(
+                                day,
+                                file.path() + " is not in the source directory that the topic was last swept from");
+                    });
+        }
+    }
+
     private static CamusException refusal(SweptIndex.Day day, String reason) {
         return CamusException.failed(
-                "%s would have to be made again from its sources, but %s. Nothing was changed. To get a corrected copy of what Kafka still has, use the backfill command."
+                "%s would have to be made again from its sources, but %s. Nothing was changed. If you are sure that all its records are in files that are still there, delete it and sweep again afterwards. To get a corrected copy of what Kafka still has, use the backfill command."
                         .formatted(day.directory(), reason));
     }
 
-    /** Tells whether the file of a path still counts after this reload and the earlier ones. */
-    private Predicate<String> remains() {
-        Set<String> paths = replaced.values().stream().map(StagedFile::path).collect(Collectors.toSet());
-        return path -> !paths.contains(path) && !history.wasReplaced(path);
+    /** The sources of a directory that still count after this reload and the earlier ones. */
+    private List<AbsorbedList.Source> remaining(SweptIndex.Day day) {
+        return day.folder().list().sources().stream()
+                .filter(source -> find(source, live).findAny().isPresent()
+                        ? !find(source, live).allMatch(this::isReplaced)
+                        : find(source, former).findAny().isEmpty())
+                .toList();
+    }
+
+    private static Stream<StagedFile> find(AbsorbedList.Source source, Map<String, List<StagedFile>> byName) {
+        return byName.getOrDefault(source.fileName(), List.of()).stream().filter(source::is);
+    }
+
+    /** How many records the first loads dropped as too old. */
+    long tooOld() {
+        return units().stream()
+                .flatMap(unit -> unit.ranges().stream())
+                .mapToLong(range -> range.counts().tooOld())
+                .sum();
     }
 
     Set<ReloadUnit> whole() {
@@ -145,14 +181,13 @@ final class ReloadScope {
 
     /** The files whose creation tells the sweeper to make the stale directories again. */
     List<Path> flags() throws IOException {
-        Predicate<String> remains = remains();
+
         List<Path> flags = new ArrayList<>();
         for (SweptIndex.Day day : stale.values()) {
-            long remaining = day.folder().list().sources().stream()
-                    .map(source -> day.topic().pathOf(source).toString())
-                    .filter(remains)
-                    .count();
-            flags.add(day.topic().stale().flagFor(day.folder().name(), (int) remaining));
+
+            flags.add(day.topic()
+                    .stale()
+                    .flagFor(day.folder().name(), remaining(day).size()));
         }
         return flags;
     }

@@ -4,6 +4,7 @@ import io.camus.core.destination.StagedFile;
 import io.camus.etl.model.AuditCount;
 import io.camus.etl.model.CoveredRange;
 import io.camus.etl.model.TimeSpan;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -47,6 +48,11 @@ public final class ReloadUnit {
         loss = loss.or(() -> other.loss);
     }
 
+    /** It takes the place of units that were first committed at a time. */
+    void succeed(long time) {
+        firstCommitted = Math.min(firstCommitted, time);
+    }
+
     void lose(String reason) {
         loss = loss.or(() -> Optional.of(reason));
     }
@@ -73,9 +79,14 @@ public final class ReloadUnit {
         return Stream.concat(audit.stream().map(AuditCount::times), unwritten.stream());
     }
 
-    /** When its first range was committed, in epoch milliseconds. */
-    public long firstCommitted() {
+    /** When its records were first committed, in epoch milliseconds. */
+    long firstCommitted() {
         return firstCommitted;
+    }
+
+    /** The earliest time at which the store may say that one of its files was swept. Its clock may differ from the committer's. */
+    public long firstSweepable() {
+        return firstCommitted - Duration.ofDays(1).toMillis();
     }
 
     /** The number of the last commit that gave it a file. */

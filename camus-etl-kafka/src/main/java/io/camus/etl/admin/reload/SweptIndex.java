@@ -1,5 +1,6 @@
 package io.camus.etl.admin.reload;
 
+import io.camus.core.destination.StagedFile;
 import io.camus.core.storage.Checksums;
 import io.camus.core.storage.ParallelIo;
 import io.camus.core.storage.Storage;
@@ -7,7 +8,6 @@ import io.camus.core.swept.AbsorbedList;
 import io.camus.sweep.SweptTopic;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,15 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.Path;
 
 /** Which swept directories have absorbed which of a topic's files. */
 final class SweptIndex {
-    /** The clocks of the store and of the machines that committed may differ. */
-    private static final long CLOCK_SLACK = Duration.ofDays(1).toMillis();
 
     private static final int THREADS = 8;
 
@@ -34,9 +31,11 @@ final class SweptIndex {
         }
     }
 
+    private record Absorbed(Day day, AbsorbedList.Source source) {}
+
     private final Storage storage;
     private final Map<Path, Day> days = new TreeMap<>();
-    private final Map<String, List<Day>> bySource = new HashMap<>();
+    private final Map<String, List<Absorbed>> byFileName = new HashMap<>();
     private final Map<Path, Set<Path>> cleaned = new HashMap<>();
 
     /** Reads the lists of the directories that were swept since a time, before which none of the files was committed. */
@@ -44,14 +43,14 @@ final class SweptIndex {
         this.storage = storage;
         for (SweptTopic topic : topics) {
             cleaned.put(topic.directory(), topic.cleaned());
-            for (SweptTopic.Folder folder : topic.folders(since - CLOCK_SLACK)) {
+            for (SweptTopic.Folder folder : topic.folders(since)) {
                 Day day = new Day(topic, folder);
                 days.put(folder.directory(), day);
                 folder.list()
                         .sources()
-                        .forEach(source -> bySource.computeIfAbsent(
-                                        topic.pathOf(source).toString(), unused -> new ArrayList<>(1))
-                                .add(day));
+                        .forEach(source -> byFileName
+                                .computeIfAbsent(source.fileName(), unused -> new ArrayList<>(1))
+                                .add(new Absorbed(day, source)));
             }
         }
     }
@@ -60,19 +59,32 @@ final class SweptIndex {
         return Optional.ofNullable(days.get(directory));
     }
 
-    List<Day> absorbing(String path) {
-        return bySource.getOrDefault(path, List.of());
+    List<Day> absorbing(StagedFile file) {
+        return byFileName.getOrDefault(file.name(), List.of()).stream()
+                .filter(absorbed -> absorbed.source().is(file))
+                .map(Absorbed::day)
+                .toList();
     }
 
-    /** The sources of a directory that it could not be made from again: those that are cleaned, missing or changed. */
-    List<Path> lacking(Day day, Predicate<String> isWanted) throws IOException {
-        List<AbsorbedList.Source> sources = day.folder().list().sources().stream()
-                .filter(source -> isWanted.test(day.topic().pathOf(source).toString()))
-                .toList();
+    /** A directory that has absorbed a file of another swept one. */
+    Optional<Day> sweptAgain(Day day) {
+        return day.folder().list().outputs().stream()
+                .flatMap(output -> byFileName.getOrDefault(output.name(), List.of()).stream())
+                .filter(absorbed -> absorbed.day()
+                        .topic()
+                        .pathOf(absorbed.source())
+                        .getParent()
+                        .equals(day.directory()))
+                .map(Absorbed::day)
+                .findFirst();
+    }
+
+    /** Those of a directory's sources that it could not be made from again, since they are cleaned, missing or changed. */
+    List<AbsorbedList.Source> lacking(Day day, List<AbsorbedList.Source> sources) throws IOException {
         List<Boolean> sound = new ParallelIo(THREADS).map(sources, source -> isSound(day, source));
         return IntStream.range(0, sources.size())
                 .filter(i -> !sound.get(i))
-                .mapToObj(i -> day.topic().pathOf(sources.get(i)))
+                .mapToObj(sources::get)
                 .toList();
     }
 

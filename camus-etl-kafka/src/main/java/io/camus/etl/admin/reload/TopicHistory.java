@@ -16,10 +16,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class TopicHistory {
     private final Map<String, ReloadUnit> byStagedName = new HashMap<>();
     private final Map<String, ReloadUnit> byPath = new HashMap<>();
     private final Map<PartitionId, Long> highestEnd = new HashMap<>();
-    private final Set<String> replacedPaths = new HashSet<>();
+    private final List<StagedFile> replaced = new ArrayList<>();
     private long unknownUntil = Long.MIN_VALUE;
     private boolean beganAtAnOffset;
 
@@ -102,22 +102,21 @@ public final class TopicHistory {
                 .toList();
     }
 
-    /** The unit of the file that was last published under a path. */
-    Optional<ReloadUnit> unitOf(String path) {
-        return Optional.ofNullable(byPath.get(path));
+    ReloadUnit unitOf(StagedFile file) {
+        return requireNonNull(byStagedName.get(file.staged()));
     }
 
-    /** That file itself. */
+    /** The file that was last published under a path, unless it was replaced. */
     Optional<StagedFile> lastFileAt(String path) {
-        return unitOf(path)
+        return Optional.ofNullable(byPath.get(path))
                 .flatMap(unit -> unit.files().stream()
                         .filter(file -> file.path().equals(path))
                         .reduce((earlier, later) -> later));
     }
 
-    /** Whether a reload has replaced the file that had a path. */
-    boolean wasReplaced(String path) {
-        return replacedPaths.contains(path) && !byPath.containsKey(path);
+    /** The files that reloads have replaced. */
+    List<StagedFile> replaced() {
+        return Collections.unmodifiableList(replaced);
     }
 
     /** The event time up to which records may lie in files that no known commit names; nothing if there are no such files. */
@@ -186,17 +185,18 @@ public final class TopicHistory {
 
     private void addRanges(Entry entry, long timeBefore) {
         CommitDetails details = entry.details();
+        replaced.addAll(details.replacement().replaced());
+        Map<CoveredRange, List<ReloadUnit>> succeeded = new HashMap<>();
         if (entry.kind() == Commit.Kind.RELOAD) {
-            details.replacement().replaced().forEach(file -> replacedPaths.add(file.path()));
-            details.ranges().stream()
-                    .flatMap(range -> overlapping(range.partition(), range.start(), range.end()).stream())
-                    .toList()
-                    .forEach(this::drop);
+            details.ranges()
+                    .forEach(range -> succeeded.put(range, overlapping(range.partition(), range.start(), range.end())));
+            succeeded.values().forEach(former -> former.forEach(this::drop));
         }
         List<ReloadUnit> own = new ArrayList<>();
         for (CoveredRange range : details.ranges()) {
             ReloadUnit unit = new ReloadUnit(entry.number(), entry.time());
             unit.add(range);
+            succeeded.getOrDefault(range, List.of()).forEach(former -> unit.succeed(former.firstCommitted()));
             // The position was moved back, and these offsets were loaded a second time.
             List<ReloadUnit> twice =
                     entry.kind() == Commit.Kind.LOAD && range.start() < highestEnd.getOrDefault(range.partition(), 0L)

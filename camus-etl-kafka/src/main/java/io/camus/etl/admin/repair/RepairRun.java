@@ -20,7 +20,6 @@ import io.camus.etl.run.commit.CommitHistory;
 import io.camus.etl.run.commit.GuardedLedger;
 import io.camus.etl.run.plan.PlannedRun;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +33,7 @@ import org.apache.hadoop.fs.Path;
 /** Finds the files that are missing or damaged, as far back as Kafka reaches, and reloads them with one commit for each topic. */
 public final class RepairRun {
     /** The histories of so many topics are in memory at once. */
-    private static final int TOPICS_AT_ONCE = 20;
+    private static final int TOPICS_AT_ONCE = 50;
 
     /** Which files are read, and not only looked for. */
     public enum Depth {
@@ -153,10 +152,9 @@ public final class RepairRun {
                 depth == Depth.ALL
                         ? Long.MIN_VALUE
                         : units.stream()
-                                        .mapToLong(ReloadUnit::firstCommitted)
-                                        .min()
-                                        .orElse(Long.MAX_VALUE)
-                                - Duration.ofDays(1).toMillis());
+                                .mapToLong(ReloadUnit::firstSweepable)
+                                .min()
+                                .orElse(Long.MAX_VALUE));
         report.found().addAll(wrong.values());
         report.found().addAll(swept.values());
         Map<Boolean, List<ReloadUnit>> isThere = units.stream()

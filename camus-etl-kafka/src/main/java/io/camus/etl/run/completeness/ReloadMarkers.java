@@ -34,6 +34,7 @@ public record ReloadMarkers(List<StagedFile> down, List<StagedFile> up, Complete
      * @param times those of the old and the new records
      * @param isExcessive whether it quarantines more than the allowed share
      * @param mended the directories that had lost a file, and now lack none
+     * @param thinned the directories that have lost other files, as to the cleaner, and so would be marked in vain
      */
     public record Change(
             String topic,
@@ -41,7 +42,8 @@ public record ReloadMarkers(List<StagedFile> down, List<StagedFile> up, Complete
             List<StagedFile> added,
             List<TimeSpan> times,
             boolean isExcessive,
-            Set<String> mended) {}
+            Set<String> mended,
+            Set<String> thinned) {}
 
     public static ReloadMarkers of(JobEnvironment job, Commit base, Change change) throws IOException {
         String topic = change.topic();
@@ -83,8 +85,10 @@ public record ReloadMarkers(List<StagedFile> down, List<StagedFile> up, Complete
             boolean remains = directory.getValue().stream().anyMatch(filled::contains)
                     || (wasMarked && place.isPresent() && layout.kind() == MarkerPlaces.Kind.TIME)
                     || keepsData(job.storage(), directory.getKey(), replaced);
-            boolean isDue = place.filter(known -> known.end() <= state.through() && !state.isHeldByQuarantine())
-                    .isPresent();
+            boolean isWhole = directory.getValue().stream().noneMatch(change.thinned()::contains);
+            boolean isDue = isWhole
+                    && place.filter(known -> known.end() <= state.through() && !state.isHeldByQuarantine())
+                            .isPresent();
             if (wasMarked) {
                 down.add(marker);
             }
@@ -92,6 +96,7 @@ public record ReloadMarkers(List<StagedFile> down, List<StagedFile> up, Complete
             if (remains && (isDue || (wasMarked && !change.isExcessive()))) {
                 up.add(marker);
             } else if (remains
+                    && (isWhole || wasMarked)
                     && place.filter(known -> layout.kind() == MarkerPlaces.Kind.FIELDS
                                     || known.end() <= Math.max(state.through(), state.since()))
                             .isPresent()) {
