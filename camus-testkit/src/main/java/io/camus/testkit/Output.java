@@ -26,6 +26,9 @@ import org.apache.hadoop.io.compress.SnappyCodec;
  * one file. A path that does not exist holds nothing.
  */
 public final class Output {
+    /** Shared, since each new one parses Hadoop's defaults again, which takes longer than reading a small file. */
+    private static final Configuration DEFAULTS = new Configuration();
+
     private Output() {}
 
     /** The data files in path order, leaving out files and directories whose names start with {@code _} or a dot. */
@@ -107,6 +110,6 @@ public final class Output {
     }
 
     private static FileSystem local() throws IOException {
-        return FileSystem.getLocal(new Configuration());
+        return FileSystem.getLocal(DEFAULTS);
     }
 }
