@@ -157,6 +157,8 @@ public final class RepairRun {
                                 .orElse(Long.MAX_VALUE));
         report.found().addAll(wrong.values());
         report.found().addAll(swept.values());
+        // Making a directory again brings these back. Choosing their ranges would replace other days too.
+        wrong.keySet().removeAll(finder.cleanedInto(swept.keySet(), wrong.keySet()));
         Map<Boolean, List<ReloadUnit>> isThere = units.stream()
                 .filter(unit -> unit.files().stream().anyMatch(wrong::containsKey))
                 .collect(Collectors.partitioningBy(unit -> kafka.whyGone(unit).isEmpty()));

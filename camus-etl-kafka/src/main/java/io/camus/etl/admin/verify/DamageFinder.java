@@ -6,10 +6,14 @@ import io.camus.etl.job.JobEnvironment;
 import io.camus.etl.run.commit.CommitHistory;
 import io.camus.etl.settings.LoadCatalog;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
@@ -49,6 +53,19 @@ public record DamageFinder(JobEnvironment job, String topic) {
                 .forEach(i ->
                         results.get(i).problems().forEach(problem -> wrong.putIfAbsent(directories.get(i), problem)));
         return wrong;
+    }
+
+    /** Those of some files that the cleaner deleted because one of these swept directories had their records. */
+    public Set<StagedFile> cleanedInto(Set<Path> directories, Collection<StagedFile> files) throws IOException {
+        CleanedFiles cleaned = new CleanedFiles(job.storage());
+        Set<String> names = directories.stream().map(Path::toString).collect(Collectors.toSet());
+        Set<StagedFile> found = new HashSet<>();
+        for (StagedFile file : files) {
+            cleaned.receipt(new Path(file.path()), file.size())
+                    .filter(receipt -> names.contains(receipt.sweptInto()))
+                    .ifPresent(receipt -> found.add(file));
+        }
+        return found;
     }
 
     private RecordCounter counter() {

@@ -81,6 +81,22 @@ class RepairTest {
     }
 
     @Test
+    void aCleanedDayIsRepairedWithoutTheNextOneThatSharesItsRange() throws Exception {
+        lake.load(0, 30);
+        lake.load(0, 10, 31);
+        lake.sweepAndClean();
+        lake.expire(0, 1);
+        Files.delete(fileIn("daily/2026/03/10"));
+        lake.dropSecrets();
+
+        job.run("verify", "--repair", "--yes").expect(0);
+
+        assertThat(lake.ids("daily")).isEqualTo(lake.allIds());
+        assertThat(lake.reloaded("daily")).containsExactly(1);
+        lake.verify();
+    }
+
+    @Test
     void aFileThatWasLostBeforeItWasPublishedGetsItsHourMarked() throws IOException {
         lake.send(0, 10);
         ReloadDriver.drive(
