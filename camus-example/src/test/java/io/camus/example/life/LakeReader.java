@@ -11,9 +11,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -87,13 +88,34 @@ record LakeReader(Path topic, Path quarantine) {
         }
     }
 
-    /** The names of the swept files, each with the time at which it was written. */
-    Map<Path, FileTime> sweptFiles() throws IOException {
-        Map<Path, FileTime> files = new HashMap<>();
-        for (org.apache.hadoop.fs.Path file : Output.files(topic.resolve("daily"))) {
+    /** The data files under {@code hourly} or {@code daily}, each with the time at which it was written. */
+    SortedMap<Path, FileTime> files(String layout) throws IOException {
+        return filesIn(topic.resolve(layout));
+    }
+
+    SortedMap<Path, FileTime> quarantineFiles() throws IOException {
+        return filesIn(quarantine);
+    }
+
+    private static SortedMap<Path, FileTime> filesIn(Path directory) throws IOException {
+        SortedMap<Path, FileTime> files = new TreeMap<>();
+        for (org.apache.hadoop.fs.Path file : Output.files(directory)) {
             files.put(Path.of(file.toUri()), Files.getLastModifiedTime(Path.of(file.toUri())));
         }
         return files;
+    }
+
+    /** Of the files that one command wrote, one for a record's hour and range. A name tells the partition and the offset after its last record. */
+    Optional<Path> fileFor(ExpectedPlaces.Sent sent, Collection<Path> written) {
+        return written.stream()
+                .filter(file -> periodOf(file, "hourly").equals(sent.event().hour())
+                        && numberInName(file, 2) == sent.partition()
+                        && numberInName(file, 4) > sent.offset())
+                .min(Comparator.comparingInt(file -> numberInName(file, 4)));
+    }
+
+    private static int numberInName(Path file, int index) {
+        return Integer.parseInt(file.getFileName().toString().split("\\.", -1)[index]);
     }
 
     List<ByteBuffer> quarantined() throws IOException {
@@ -102,7 +124,7 @@ record LakeReader(Path topic, Path quarantine) {
                 .toList();
     }
 
-    private Instant periodOf(Path file, String layout) {
+    Instant periodOf(Path file, String layout) {
         String[] names = (topic.resolve(layout).relativize(file.getParent()) + "/00").split("/");
         return Instant.parse("%s-%s-%sT%s:00:00Z".formatted(names[0], names[1], names[2], names[3]));
     }

@@ -24,9 +24,9 @@ final class MarkerModel {
         oldestKept = time.isAfter(oldestKept) ? time : oldestKept;
     }
 
-    void loaded(List<Event> events) {
-        events.stream()
-                .map(Event::hour)
+    void loaded(List<ExpectedPlaces.Copy> copies) {
+        copies.stream()
+                .map(copy -> copy.event().hour())
                 .filter(hour -> hour.isAfter(oldestKept))
                 .forEach(waiting::add);
     }
@@ -35,6 +35,35 @@ final class MarkerModel {
         wasDrained = true;
         hours.addAll(waiting);
         waiting.clear();
+    }
+
+    /** What a reload did to the quarantine. */
+    enum Quarantine {
+        EMPTY,
+        /** It has records, but the reload rejected none. */
+        AS_BEFORE,
+        FILLED
+    }
+
+    /** A reload has taken the markers off the hours that lost or got a file. An hour that it emptied gets one back only if it had one. */
+    void reloaded(Set<Instant> touched, Set<Instant> hoursWithRecords, Quarantine quarantine) {
+        for (Instant hour : touched) {
+            boolean wasMarked = hours.remove(hour);
+            waiting.remove(hour);
+            if (hour.isAfter(oldestKept) && (wasMarked || hoursWithRecords.contains(hour))) {
+                boolean isComplete = switch (quarantine) {
+                    case EMPTY -> wasDrained;
+                    case AS_BEFORE -> wasMarked;
+                    case FILLED -> false;
+                };
+                (isComplete ? hours : waiting).add(hour);
+            }
+        }
+    }
+
+    /** These days have expired, or a reload has changed their sources. */
+    void unmarked(Collection<Instant> sweptDays) {
+        days.removeAll(sweptDays);
     }
 
     /** A sweep has ended with all of these days' files absorbed. */

@@ -2,14 +2,19 @@ package io.camus.example.life;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.linkedin.camus.etl.kafka.coders.JsonStringMessageDecoder;
 import com.linkedin.camus.etl.kafka.coders.StringMessageDecoder;
 import com.linkedin.camus.etl.kafka.common.AvroRecordWriterProvider;
 import com.linkedin.camus.etl.kafka.common.ParquetRecordWriterProvider;
 import io.camus.example.fixture.InProcessJob;
+import io.camus.example.life.ExpectedPlaces.Copy;
+import io.camus.example.life.ExpectedPlaces.Sent;
 import io.camus.testkit.EmbeddedKafka;
 import io.camus.testkit.EmbeddedRegistry;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -30,9 +35,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -57,6 +62,9 @@ final class RandomLifeRun {
     private final Instant firstDay = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS + 2));
     private final List<Event> sent = new ArrayList<>();
     private final Map<Path, FileTime> sweptNames = new HashMap<>();
+    /** The file that each copy was written to, or another of the same range and hour. */
+    private final Map<Copy, Path> files = new HashMap<>();
+
     private final List<String> story = new ArrayList<>();
     private ExpectedPlaces.Rules rules = new ExpectedPlaces.Rules(Instant.EPOCH, false);
     private ExpectedPlaces.Dedup dedup = ExpectedPlaces.Dedup.NONE;
@@ -104,12 +112,16 @@ final class RandomLifeRun {
                 this::moveOffset,
                 this::recreate,
                 this::damageAndClean,
-                this::mistypeHistory);
+                this::mistypeHistory,
+                this::reload,
+                this::reload,
+                this::damageAndRepair,
+                this::expire);
         step(this::begin);
         for (int i = 0; i < steps; i++) {
             step(operations.get(random.nextInt(operations.size())));
         }
-        Stream.<Operation>of(this::run, this::replay, this::accept, this::run, this::sweep, this::clean)
+        Stream.<Operation>of(this::run, this::replay, this::accept, this::run, this::sweep, this::clean, this::reload)
                 .forEach(this::step);
         step(() -> command("verify", "--deep").expect(0));
         kafka.deleteTopic(topic);
@@ -207,22 +219,190 @@ final class RandomLifeRun {
         }
     }
 
-    private void run() {
-        ExpectedPlaces.Outcome outcome = model.run(rules);
-        command("run").expect(outcome.needsAttention() ? 3 : 0);
-        markers.loaded(outcome.loaded());
+    private void run() throws IOException {
+        load(model.run(rules), "run");
         if (model.quarantined().isEmpty()) {
             markers.ranWithEmptyQuarantine();
         }
     }
 
-    private void replay() {
+    private void replay() throws IOException {
         if (rules.rejectBefore().isAfter(Instant.EPOCH) && random.nextBoolean()) {
             toggleCheck();
         }
-        ExpectedPlaces.Outcome outcome = model.replay(rules);
-        command("replay", "run").expect(outcome.needsAttention() ? 3 : 0);
+        load(model.replay(rules), "replay", "run");
+    }
+
+    private void load(ExpectedPlaces.Outcome outcome, String... args) throws IOException {
+        Set<Path> before = lake.files("hourly").keySet();
+        command(args).expect(outcome.needsAttention() ? 3 : 0);
+        noteFiles(outcome.loaded(), before);
         markers.loaded(outcome.loaded());
+    }
+
+    private void noteFiles(List<Copy> copies, Set<Path> before) throws IOException {
+        Set<Path> written = lake.files("hourly").keySet();
+        written.removeAll(before);
+        for (Copy copy : copies) {
+            files.put(
+                    copy,
+                    lake.fileFor(copy.sent(), written)
+                            .orElseThrow(() -> new AssertionError("No new file has " + copy.sent() + ": " + written)));
+        }
+    }
+
+    /** Reloads an hour, half a day or a day, often after a setting was corrected. */
+    private void reload() throws IOException {
+        if (random.nextBoolean()) {
+            changeSetting();
+        }
+        Instant from = randomTime().truncatedTo(ChronoUnit.HOURS);
+        Instant to = from.plus(Duration.ofHours(List.of(1, 12, 24).get(random.nextInt(3))));
+        List<Sent> period = model.batches()
+                .records()
+                .filter(record -> !record.event().time().isBefore(from)
+                        && record.event().time().isBefore(to))
+                .toList();
+        ReloadBounds.Request request = new ReloadBounds.Request(period, List.of(), Set.of());
+        String line = "reload --topic %s --from %s --to %s --json".formatted(topic, from, to);
+        Map<Path, FileTime> before = allFiles();
+        if (random.nextInt(3) == 0) {
+            assertThat(command(line.split(" ", -1)).status()).isIn(0, 1);
+            assertThat(allFiles()).as("the files after a preview").isEqualTo(before);
+        }
+        InProcessJob.Result result = command((line + " --yes").split(" ", -1));
+        if (result.status() == 1) {
+            checkRefusal(request, result, before);
+        } else {
+            follow(request, result, new ObjectMapper().readTree(result.out()), before);
+        }
+    }
+
+    /** A file of any kind is deleted, or overwritten with zeros. If Kafka can't supply it, it is restored. */
+    private void damageAndRepair() throws IOException {
+        List<Path> choices = List.copyOf(List.of(lake.files("hourly"), lake.files("daily"), lake.quarantineFiles())
+                .get(random.nextInt(3))
+                .keySet());
+        if (choices.isEmpty()) {
+            command("verify", "--repair", "--yes").expect(0);
+            return;
+        }
+        Path file = choices.get(random.nextInt(choices.size()));
+        ReloadBounds.Request request = new ReloadBounds.Request(
+                model.copiesAt(ExpectedPlaces.Stage.FRESH, ExpectedPlaces.Stage.SWEPT)
+                        .filter(copy -> file.equals(files.get(copy)))
+                        .map(Copy::sent)
+                        .toList(),
+                file.startsWith(lake.quarantine()) ? model.quarantined() : List.of(),
+                lake.files("daily").containsKey(file) ? Set.of(lake.periodOf(file, "daily")) : Set.of());
+        byte[] whole = Files.readAllBytes(file);
+        FileTime written = Files.getLastModifiedTime(file);
+        if (random.nextBoolean()) {
+            story.add(file + " is deleted");
+            Files.delete(file);
+        } else {
+            story.add(file + " is overwritten with zeros");
+            Files.setLastModifiedTime(Files.write(file, new byte[whole.length]), written);
+        }
+        Map<Path, FileTime> before = allFiles();
+        InProcessJob.Result result = command("verify", "--repair", "--yes", "--json");
+        JsonNode report = new ObjectMapper().readTree(result.out());
+        assertThat(report.required("found").toString())
+                .as(result.out())
+                .contains(file.getFileName().toString());
+        if (result.status() == 1) {
+            checkRefusal(request, result, before);
+            Files.setLastModifiedTime(Files.write(file, whole), written);
+        } else {
+            follow(request, result, report.required("reloads").required(0), before);
+        }
+    }
+
+    private void checkRefusal(ReloadBounds.Request request, InProcessJob.Result result, Map<Path, FileTime> before)
+            throws IOException {
+        story.add("it is refused: " + result.out() + result.err());
+        assertThat(result.out() + result.err()).contains("Kafka no longer has");
+        assertThat(ReloadBounds.of(request, model, rules).readable().stream().allMatch(model::isInKafka))
+                .as("Kafka has all that it could need")
+                .isFalse();
+        assertThat(allFiles()).as("the files after a refusal").isEqualTo(before);
+    }
+
+    /** Holds a reload's report to its bounds, and makes the same change in the model. */
+    private void follow(
+            ReloadBounds.Request request, InProcessJob.Result result, JsonNode json, Map<Path, FileTime> before)
+            throws IOException {
+        story.add("it reads " + json.required("ranges") + " and says: " + result.err());
+        ReportedReload report = ReportedReload.of(json, model);
+        ReloadBounds bounds = ReloadBounds.of(request, model, rules);
+        // A record that was read only for its neighbours' sake keeps its file, if it still belongs there.
+        List<Sent> replaced = report.read().stream()
+                .filter(record -> !model.isInPlace(record, rules)
+                        || model.copiesOf(record).stream()
+                                .anyMatch(copy -> report.replaced().contains(files.get(copy))))
+                .toList();
+        List<Sent> rejected = report.read().stream()
+                .filter(record -> rules.rejects(record.event()))
+                .toList();
+        assertThat(report.read()).as("the records that are read again").isSubsetOf(bounds.readable());
+        assertThat(replaced).as("the records that are replaced").isSubsetOf(bounds.replaceable());
+        assertThat(bounds.required())
+                .as("the records that must be replaced")
+                .isSubsetOf(Stream.concat(replaced.stream(), rejected.stream()).toList());
+
+        Set<Instant> touched = replaced.stream()
+                .filter(record -> !model.copiesOf(record).isEmpty() || !rules.rejects(record.event()))
+                .map(record -> record.event().hour())
+                .collect(Collectors.toSet());
+        report.ranges().forEach(model.batches()::tieByPartition);
+        List<Copy> loaded = model.reload(replaced, request.damagedDays(), rules).loaded();
+        noteFiles(loaded, before.keySet());
+        markers.reloaded(
+                touched,
+                model.hourly().keySet(),
+                !rejected.isEmpty()
+                        ? MarkerModel.Quarantine.FILLED
+                        : model.quarantined().isEmpty()
+                                ? MarkerModel.Quarantine.EMPTY
+                                : MarkerModel.Quarantine.AS_BEFORE);
+
+        Set<Instant> days = model.staleDays();
+        assertThat(report.swept().stream().map(directory -> lake.periodOf(directory.resolve("file"), "daily")))
+                .as("the days that are made again")
+                .containsExactlyInAnyOrderElementsOf(days);
+        loaded.stream()
+                .map(copy -> copy.event().day())
+                .filter(model.daily().keySet()::contains)
+                .forEach(days::add);
+        Map<Path, FileTime> kept = new HashMap<>(before);
+        kept.keySet()
+                .removeIf(file -> report.replaced().contains(file)
+                        || (file.startsWith(lake.topic().resolve("daily"))
+                                && days.contains(lake.periodOf(file, "daily"))));
+        assertThat(kept.entrySet())
+                .as("the other files, as they were")
+                .isSubsetOf(allFiles().entrySet());
+
+        markers.unmarked(days);
+        Set<Instant> refused = followSweep(days, result);
+        markers.swept(model.daily().keySet().stream()
+                .filter(day -> days.contains(day) && !refused.contains(day))
+                .toList());
+        result.expect(rejected.isEmpty() && refused.isEmpty() ? 0 : 3);
+        if (!model.staleDays().isEmpty()) {
+            check();
+            command("clean").expect(75);
+            useDedup(ExpectedPlaces.Dedup.LATEST);
+            sweep();
+        }
+        command("verify").expect(0);
+    }
+
+    private Map<Path, FileTime> allFiles() throws IOException {
+        Map<Path, FileTime> all = lake.files("hourly");
+        all.putAll(lake.files("daily"));
+        all.putAll(lake.quarantineFiles());
+        return all;
     }
 
     private void accept() {
@@ -230,7 +410,7 @@ final class RandomLifeRun {
         model.accept();
     }
 
-    private void moveOffset() {
+    private void moveOffset() throws IOException {
         int partition = random.nextInt(ExpectedPlaces.PARTITIONS);
         int start = partition == 0 ? logStart : 0;
         int offset = start + random.nextInt(model.log(partition).size() - start + 1);
@@ -302,7 +482,11 @@ final class RandomLifeRun {
         List<ExpectedPlaces.Dedup> choices = producer.hasKeys()
                 ? List.of(ExpectedPlaces.Dedup.values())
                 : List.of(ExpectedPlaces.Dedup.NONE, ExpectedPlaces.Dedup.WHOLE);
-        dedup = choices.get(random.nextInt(choices.size()));
+        useDedup(choices.get(random.nextInt(choices.size())));
+    }
+
+    private void useDedup(ExpectedPlaces.Dedup chosen) {
+        dedup = chosen;
         set(
                         "camus.sweeper.key.fields",
                         dedup == ExpectedPlaces.Dedup.KEY || dedup == ExpectedPlaces.Dedup.LATEST ? "key" : "")
@@ -326,9 +510,18 @@ final class RandomLifeRun {
 
     private void sweep() throws IOException {
         InProcessJob.Result result = command("sweep");
+        Set<Instant> refused = followSweep(model.daysToSweep(), result);
+        result.expect(refused.isEmpty() ? 0 : 3);
+        markers.swept(model.daily().keySet().stream()
+                .filter(day -> !refused.contains(day))
+                .toList());
+    }
+
+    /** Sweeps some days in the model, and returns those that were refused for a doubtful key. */
+    private Set<Instant> followSweep(Set<Instant> days, InProcessJob.Result result) throws IOException {
         SortedMap<Instant, List<LakeReader.Row>> found = lake.rows("daily");
         Set<Instant> refused = new HashSet<>();
-        for (Instant day : model.daysToSweep()) {
+        for (Instant day : days) {
             Collection<List<Event>> groups = model.duplicates(day, dedup);
             if (result.err()
                     .contains(
@@ -347,10 +540,7 @@ final class RandomLifeRun {
                                 .toList());
             }
         }
-        result.expect(refused.isEmpty() ? 0 : 3);
-        markers.swept(model.daily().keySet().stream()
-                .filter(day -> !refused.contains(day))
-                .toList());
+        return refused;
     }
 
     /** Where the manual leaves the choice open, the model follows the one that was made. */
@@ -382,10 +572,23 @@ final class RandomLifeRun {
         markers.cleaned(model.hourly().keySet());
     }
 
+    /** One clean has a retention that ends the first swept day, or the first two. */
+    private void expire() {
+        Instant firstKept = firstDay.plus(Duration.ofDays(random.nextInt(4) == 0 ? 2 : 1));
+        command(
+                        "clean",
+                        "-Dcamus.sweeper.clean.swept.retention.days="
+                                + (ChronoUnit.DAYS.between(firstKept, Instant.now()) + 1))
+                .expect(0);
+        markers.unmarked(model.daily().headMap(firstKept).keySet());
+        model.expire(firstKept);
+        model.clean(day -> true);
+        markers.cleaned(model.hourly().keySet());
+    }
+
     /** A swept file is overwritten with zeros, a clean and a deep check are tried, and it is restored. */
     private void damageAndClean() throws IOException {
-        for (Path file :
-                new TreeSet<>(lake.sweptFiles().keySet()).stream().limit(1).toList()) {
+        for (Path file : lake.files("daily").keySet().stream().limit(1).toList()) {
             Instant day = model.daily().firstKey();
             story.add(file + " is overwritten with zeros");
             byte[] whole = Files.readAllBytes(file);
@@ -403,9 +606,13 @@ final class RandomLifeRun {
     private void check() throws IOException {
         compare("hourly", model.hourly());
         compare("daily", model.daily());
-        assertThat(lake.quarantined()).as("the quarantine").containsExactlyInAnyOrderElementsOf(model.quarantined());
+        assertThat(lake.quarantined())
+                .as("the quarantine")
+                .containsExactlyInAnyOrderElementsOf(model.quarantined().stream()
+                        .map(record -> ByteBuffer.wrap(record.event().payload()))
+                        .toList());
         markers.check(lake.markers("hourly"), lake.markers("daily"), firstDay.plus(Duration.ofDays(DAYS)));
-        lake.sweptFiles()
+        lake.files("daily")
                 .forEach((file, written) -> assertThat(sweptNames.computeIfAbsent(file, name -> written))
                         .as("no second file is named %s", file)
                         .isEqualTo(written));

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Follows records through loads, replays, moved offsets, sweeps and cleans. {@code -Dlife.seed=N} sets the first seed, and {@code -Dlife.seeds=N} how many are tried. */
+/** Follows records through loads, replays, moved offsets, sweeps, cleans, reloads, repairs and expiry. {@code -Dlife.seed=N} sets the first seed, and {@code -Dlife.seeds=N} how many are tried. */
 @ExtendWith(SharedServers.class)
 class WholeLifeTest {
 
