@@ -46,6 +46,20 @@ class StoredLakeTest {
     private static final String WRITTEN_AT = "/srv/camus";
     private static final List<String> TOPICS = List.of("orders", "payments");
     private static final int LOADED = 9;
+    /** The times of the records that the release loaded, and then of a late one, for a day that it has swept and cleaned. */
+    private static final List<String> TIMES = List.of(
+            "2026-03-10T10:00Z",
+            "2026-03-10T11:00Z",
+            "2026-03-11T10:00Z",
+            "2026-03-11T11:00Z",
+            "2026-03-12T10:00Z",
+            "10.03.2026 12:00",
+            "2026-03-12T11:00Z",
+            "2026-03-13T10:00Z",
+            "2026-03-13T11:00Z",
+            "2026-03-10T13:00Z");
+
+    private static final String ODD_FORMAT = "-Dcamus.message.timestamp.format=dd.MM.yyyy HH:mm";
 
     @TempDir
     Path root;
@@ -57,14 +71,16 @@ class StoredLakeTest {
         try (KafkaProducer<byte[], byte[]> producer = kafka.producer()) {
             for (String topic : TOPICS) {
                 kafka.createTopic(topic, 1);
-                // Those that the release has loaded are never read again. The last is late, into a day that it has
-                // swept and cleaned.
                 for (int id = 0; id <= LOADED; id++) {
-                    var unused = producer.send(new ProducerRecord<>(
-                            topic, ("{\"id\":" + id + ",\"timestamp\":\"2026-03-10T13:00Z\"}").getBytes(UTF_8)));
+                    var unused =
+                            producer.send(new ProducerRecord<>(topic, record(id).getBytes(UTF_8)));
                 }
             }
         }
+    }
+
+    private static String record(int id) {
+        return "{\"id\":" + id + ",\"timestamp\":\"" + TIMES.get(id) + "\"}";
     }
 
     private void unpack(String version, EmbeddedKafka kafka) throws Exception {
@@ -133,27 +149,77 @@ class StoredLakeTest {
         assertThat(job.run("verify", "--deep").expect(0).out())
                 .contains("still staged", "Swept and then cleaned", "swept files.");
         assertThat(job.run("run").expect(0).err()).contains("Finished publishing commit 3");
-        job.run("replay", "run", "-Dcamus.message.timestamp.format=dd.MM.yyyy HH:mm")
-                .expect(0);
+        job.run("replay", "run", ODD_FORMAT).expect(0);
         job.run("sweep").expect(0);
         job.run("clean").expect(0);
         job.run("verify", "--deep").expect(0);
 
-        List<String> ids =
-                IntStream.rangeClosed(0, LOADED).mapToObj(Integer::toString).toList();
-        assertThat(Output.lines(job.data().resolve("orders/daily")).stream()
-                        .map(line -> line.replaceAll(".*\"id\":(\\d+).*", "$1")))
-                .containsExactlyInAnyOrderElementsOf(ids);
+        assertSwept(IntStream.rangeClosed(0, LOADED).toArray());
+        assertThat(TOPICS)
+                .allSatisfy(topic -> assertThat(Output.files(job.data().resolve(topic + "/hourly")))
+                        .isEmpty());
+    }
+
+    /** The first commit's records lie in a cleaned day, a swept one, a half-done swap and the quarantine. */
+    @ParameterizedTest
+    @ValueSource(strings = {"v1", "v2"})
+    void aReloadReplacesWhatAReleaseLoadedAndSwept(String version, EmbeddedKafka kafka) throws Exception {
+        unpack(version, kafka);
+        // With no key, a record that was taken twice would stay there twice.
+        job.set("camus.sweeper.key.fields", "");
+        var before = Output.files(job.data().resolve("payments/daily"));
+
+        for (String topic : TOPICS) {
+            // Record 5 is rejected again.
+            job.run("reload", "--topic", topic, "--from", "2026-03-11", "--to", "2026-03-12", "--yes")
+                    .expect(3);
+            assertThat(Output.avroRecords(job.data().resolve("_quarantine/" + topic)))
+                    .hasSize(1);
+        }
+
+        assertThat(Output.files(job.data().resolve("payments/daily"))).doesNotContainAnyElementsOf(before);
+        assertSwept(0, 1, 2, 3, 4, 6);
+        job.run("verify", "--deep").expect(0);
+        job.run("run").expect(0);
+        job.run("replay", "run", ODD_FORMAT).expect(0);
+        job.run("sweep").expect(0);
+        job.run("clean").expect(0);
+        assertSwept(IntStream.rangeClosed(0, LOADED).toArray());
+        job.run("verify", "--deep").expect(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"v1", "v2"})
+    void aRepairBringsBackASweptDayWhoseSourcesAReleaseCleaned(String version, EmbeddedKafka kafka) throws Exception {
+        unpack(version, kafka);
+        job.run("run").expect(0);
+        job.set("camus.sweeper.key.fields", "");
+        for (String topic : TOPICS) {
+            for (var file : Output.files(job.data().resolve(topic + "/daily/2026/03/10"))) {
+                Files.delete(Path.of(file.toUri()));
+            }
+        }
+
+        job.run("verify", "--repair", "--deep", "--yes").expect(3);
+
+        job.run("replay", "run", ODD_FORMAT).expect(0);
+        job.run("sweep").expect(0);
+        assertSwept(IntStream.rangeClosed(0, LOADED).toArray());
+        job.run("verify", "--deep").expect(0);
+    }
+
+    private void assertSwept(int... ids) throws Exception {
+        assertThat(Output.lines(job.data().resolve("orders/daily")))
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.of(ids).mapToObj(StoredLakeTest::record).toList());
         assertThat(
                         DuckDbReader.query(
                                         "SELECT id FROM read_parquet('%s/payments/daily/**/*.parquet') ORDER BY id",
                                         job.data())
                                 .stream()
-                                .map(row -> row.get(0)))
+                                .mapToInt(row -> Integer.parseInt(row.get(0)))
+                                .toArray())
                 .isEqualTo(ids);
-        assertThat(TOPICS)
-                .allSatisfy(topic -> assertThat(Output.files(job.data().resolve(topic + "/hourly")))
-                        .isEmpty());
     }
 
     @Test
