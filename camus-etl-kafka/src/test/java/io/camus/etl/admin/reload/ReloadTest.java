@@ -250,6 +250,36 @@ class ReloadTest {
     }
 
     @Test
+    void aNewLogsFileIsNotTakenForTheCleanedOneWhoseNameItHas() throws IOException {
+        lake.load(0, 10);
+        lake.sweepAndClean();
+        Servers.KAFKA.deleteTopic(lake.topic);
+        Servers.KAFKA.createTopic(lake.topic, 2);
+        lake.send(0, 10, 30);
+        job.run("run").expect(3);
+
+        lake.reload(30, 31, "--yes").expect(0);
+
+        assertThat(lake.ids("daily")).containsExactly(0, 1);
+        lake.verify();
+    }
+
+    @Test
+    void aDayIsNotMadeAgainWithoutACleanedFileWhoseNameANewLogHasTaken() throws IOException {
+        lake.load(0, 10);
+        lake.sweepAndClean();
+        Servers.KAFKA.deleteTopic(lake.topic);
+        Servers.KAFKA.createTopic(lake.topic, 2);
+        lake.send(0, 10, 30);
+        job.run("run").expect(3);
+        job.run("sweep").expect(0);
+
+        assertThat(lake.reload(30, 31, "--yes").expect(1).err()).contains("re-created");
+
+        assertThat(lake.ids("daily")).isEqualTo(lake.allIds());
+    }
+
+    @Test
     void aSweptDayIsMadeAgainWithTheKeyThatItWasSweptBy() throws IOException {
         List<Integer> early = lake.load(0, 8);
         List<Integer> spoiled = lake.load(0, 10);
