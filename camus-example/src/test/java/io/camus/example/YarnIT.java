@@ -7,6 +7,7 @@ import io.camus.example.fixture.BrokenWriterProvider;
 import io.camus.example.fixture.BuildOutput;
 import io.camus.example.fixture.ChildProcess;
 import io.camus.example.fixture.HadoopCluster;
+import io.camus.example.fixture.InProcessJob;
 import io.camus.example.fixture.NumberedTopic;
 import io.camus.example.fixture.SharedServers;
 import io.camus.testkit.EmbeddedKafka;
@@ -132,6 +133,99 @@ class YarnIT {
         kafka.createTopic(topic, 1);
         try (var producer = kafka.producer()) {
             producer.send(new ProducerRecord<>(topic, payload)).get();
+        }
+    }
+
+    @Test
+    void reloadsASweptDayAndKeepsSecretsOutOfBothJobs() throws Exception {
+        NumberedTopic views = NumberedTopic.avro(kafka, registry, "yarn_reload");
+        Path settings = NumberedTopic.settings(directory, kafka, registry, "/reloads", """
+                camus.job.name=reloads
+                kafka.whitelist.topics=yarn_reload
+                camus.converters=none
+                camus.converter.hash.fields=path
+                camus.converter.hash.secret=hunter2-hash
+                kafka.properties.ssl.key.password=hunter2-kafka
+                basic.auth.user.info=etl:hunter2-registry
+                camus.sweeper.dest.subdir=daily
+                camus.sweeper.days.ago=1
+                camus.sweeper.key.fields=path
+                camus.sweeper.clean.retention.days.global=1
+                mapreduce.task.files.preserve.filepattern=.*
+                """);
+        InProcessJob job = new InProcessJob(directory, kafka, "yarn_reload")
+                .setAll(settings)
+                .set("fs.defaultFS", cluster.fs().getUri());
+        views.produce(150);
+        job.run("run", "-Dcamus.converters=hash").expect(0);
+        job.run("sweep").expect(0);
+
+        ChildProcess.run(cluster.hadoopJar(
+                        directory,
+                        "reload",
+                        "-P",
+                        settings,
+                        "--topic",
+                        "yarn_reload",
+                        "--from",
+                        NumberedTopic.timeOf(0),
+                        "--to",
+                        NumberedTopic.timeOf(60),
+                        "--yes"))
+                .assertCode(0);
+
+        // The cleaner leaves any source that the day has not absorbed.
+        job.run("clean").expect(0);
+        views.assertSweptOnce(cluster.fs(), "/reloads");
+        job.run("verify", "--deep").expect(0);
+        for (String name : List.of("reloads", "Camus sweep of yarn_reload")) {
+            List<ApplicationReport> applications = cluster.applications(name);
+            assertThat(applications).as(name).hasSize(1);
+            String jobXml = "/staging/%s/.staging/%s/job.xml"
+                    .formatted(
+                            System.getProperty("user.name"),
+                            applications.get(0).getApplicationId().toString().replace("application", "job"));
+            assertThat(Output.text(cluster.fs(), new org.apache.hadoop.fs.Path(jobXml)))
+                    .as(name)
+                    .contains("camus.converter.hash.secret", "ssl.key.password", "basic.auth.user.info")
+                    .doesNotContain("hunter2");
+        }
+    }
+
+    @Test
+    void backfillsExactlyAPeriodAndTouchesNothingOfTheJob() throws Exception {
+        NumberedTopic views = NumberedTopic.avro(kafka, registry, "yarn_backfill");
+        Path settings = NumberedTopic.settings(directory, kafka, registry, "/backfills", """
+                camus.job.name=backfills
+                kafka.whitelist.topics=yarn_backfill
+                """);
+        views.produce(150);
+
+        ChildProcess.run(cluster.hadoopJar(
+                        directory,
+                        "backfill",
+                        "-P",
+                        settings,
+                        "--topic",
+                        "yarn_backfill",
+                        "--from",
+                        NumberedTopic.timeOf(45),
+                        "--to",
+                        NumberedTopic.timeOf(130),
+                        "--into",
+                        "/copy/data",
+                        "--format",
+                        "parquet"))
+                .assertCode(0);
+
+        views.assertLoadedOnce(cluster.fs(), "/copy", 45, 130);
+        assertThat(Output.files(cluster.fs(), new org.apache.hadoop.fs.Path("/copy/data")))
+                .allMatch(file -> file.getName().endsWith(".parquet"));
+        assertThat(cluster.applications("backfills")).hasSize(1);
+        for (String untouched : List.of("/backfills/data", "/backfills/history")) {
+            assertThat(cluster.fs().exists(new org.apache.hadoop.fs.Path(untouched)))
+                    .as(untouched)
+                    .isFalse();
         }
     }
 
