@@ -121,7 +121,7 @@ class SweptLayoutsTest {
         assertThat(lake.path("daily")).isEmptyDirectory();
         assertThat(lake.ids("hourly")).containsExactly(1, 2);
         lake.verify();
-        assertThat(job.run("clean", RETENTION).expect(0).err()).doesNotContain("kept");
+        assertThat(job.run("clean", RETENTION, SWEPT_RETENTION).expect(0).err()).doesNotContain("kept");
         assertThat(lake.ids("hourly")).isEmpty();
         lake.verify();
     }
@@ -146,6 +146,7 @@ class SweptLayoutsTest {
                 .resolve("a.json");
         Files.writeString(neighbours, "{}");
         lake.load(0, 20);
+        job.settings.keySet().removeIf(key -> key.toString().endsWith(lake.topic));
 
         lake.sweepAndClean();
 
@@ -264,6 +265,24 @@ class SweptLayoutsTest {
         lake.load(0, 34);
 
         assertThat(job.run("sweep").expect(3).err()).contains("/raw/dt=2026-03-10/");
+    }
+
+    @Test
+    void aDayThatExpiredByMistakeKeepsItsSourcesAndCanBeMadeAgain() throws IOException {
+        lake.load(0, 10);
+        job.run("sweep").expect(0);
+        job.run("clean", SWEPT_RETENTION).expect(0);
+
+        assertThat(job.run("clean", RETENTION, SWEPT_RETENTION + "00000")
+                        .expect(0)
+                        .err())
+                .contains("kept");
+        job.run("sweep", "--folder", "2026-03-10", "--rebuild").expect(0);
+        lake.load(0, 11);
+        lake.sweepAndClean();
+
+        assertThat(List.of(lake.ids("hourly"), lake.ids("daily"))).containsExactly(List.of(), lake.allIds());
+        lake.verify();
     }
 
     @Test

@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringReader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -99,7 +101,7 @@ class StoredLakeTest {
             }
         }
         JsonNode commit =
-                new ObjectMapper().readTree(unzip(root.resolve("history/0-ledger/000000000001.commit.json.gz")));
+                new ObjectMapper().readTree(unzip(root.resolve("history/0-ledger/000000000003.commit.json.gz")));
         renamed.put(
                 commit.get("clusterId").asText(),
                 kafka.admin().describeCluster().clusterId().get());
@@ -110,19 +112,28 @@ class StoredLakeTest {
                 .forEach((name, topic) -> renamed.put(
                         commit.at("/topics/" + name + "/id").asText(),
                         topic.topicId().toString()));
-        try (Stream<Path> files = Files.walk(root)) {
-            for (Path file :
-                    files.filter(path -> path.toString().endsWith(".json.gz")).toList()) {
-                String text = replace(unzip(file), renamed);
-                try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
-                    out.write(text.getBytes(UTF_8));
-                }
-            }
-        }
+        rewrite(root, renamed);
         job = new InProcessJob(root, kafka, "");
         Properties settings = new Properties();
         settings.load(new StringReader(replace(Files.readString(root.resolve("job.properties")), renamed)));
         settings.forEach((key, value) -> job.set(key.toString(), value));
+    }
+
+    private static void rewrite(Path directory, Map<String, String> renamed) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.toList()) {
+                if (file.toString().endsWith(".zip")) {
+                    try (FileSystem archive = FileSystems.newFileSystem(file)) {
+                        rewrite(archive.getPath("/"), renamed);
+                    }
+                } else if (file.toString().endsWith(".json.gz")) {
+                    String text = replace(unzip(file), renamed);
+                    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+                        out.write(text.getBytes(UTF_8));
+                    }
+                }
+            }
+        }
     }
 
     private static String ledgerId(String place) {
@@ -254,5 +265,25 @@ class StoredLakeTest {
         assertThat(job.run("sweep").expect(1).err()).contains("has records that are swept already");
 
         assertThat(Output.lines(job.data().resolve("orders/daily/2026/03/11"))).hasSize(2);
+    }
+
+    @Test
+    void aJobThatWasLeftInTheMiddleOfAReloadGoesOn(EmbeddedKafka kafka) throws Exception {
+        unpack("v3", kafka);
+
+        assertThat(job.run("sweep").expect(75).err()).contains("A reload is at work");
+        assertThat(job.run("run").expect(0).err()).contains("Finished publishing commit 5");
+        assertThat(job.run("verify").expect(1).out()).contains("dt=2026-03-11 still holds records");
+        job.run("sweep").expect(0);
+
+        assertThat(Output.lines(job.data().resolve("orders/daily")).stream()
+                        .map(line -> Integer.valueOf(line.replaceAll(".*\"id\":(\\d+).*", "$1"))))
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.rangeClosed(2, LOADED).boxed().toList());
+        assertThat(job.run("verify", "--repair").expect(0).err()).contains("Nothing to repair");
+        assertThat(job.run("reload", "--topic", "orders", "--from", "2026-01-01", "--to", "2026-01-02")
+                        .expect(0)
+                        .out())
+                .contains("their 2 files");
     }
 }

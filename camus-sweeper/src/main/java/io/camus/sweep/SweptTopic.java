@@ -81,14 +81,7 @@ public final class SweptTopic {
         Map<Path, SweptTopic> found = new TreeMap<>();
         for (Map.Entry<Path, Path> above : sources.entrySet()) {
             Path directory = above.getKey();
-            Set<Path> roots = new TreeSet<>(SweptDirectories.rootsOf(storage, directory));
-            // The original Camus's sweeper leaves no word of itself.
-            Path usual =
-                    new Path(directory, SweepSettings.DEST_SUBDIR.from(conf).orElse("daily"));
-            if (above.getValue().getName().equals("hourly") && storage.exists(usual)) {
-                roots.add(usual);
-            }
-            for (Path swept : roots) {
+            for (Path swept : sweptRoots(storage, above.getValue(), directory, root, conf)) {
                 SweepRecipe recipe = new SwapLedger(storage, swept).recipe();
                 TopicDirectories topic = recipe.isKnown()
                         ? new TopicDirectories(
@@ -104,6 +97,44 @@ public final class SweptTopic {
             }
         }
         return List.copyOf(found.values());
+    }
+
+    /** The original Camus leaves no word of where it has swept to, and release 1.0.0 none of another root, so other signs count too. */
+    private static Set<Path> sweptRoots(Storage storage, Path source, Path directory, Path root, Configuration conf)
+            throws IOException {
+        Set<Path> roots = new TreeSet<>(SweptDirectories.rootsOf(storage, directory));
+        String name = SweepSettings.DEST_SUBDIR.from(conf).orElse("daily");
+        if (source.getName().equals(SweepSettings.SOURCE_SUBDIR.from(conf)) && !source.equals(directory)) {
+            for (Path above : List.of(
+                    directory,
+                    PathTree.below(TopicDirectories.destinationRoot(root, conf), PathTree.relative(directory, root)))) {
+                Path swept = new Path(above, name);
+                // One with the sweeper's own directory in it holds topics, and not days.
+                if (storage.exists(swept) && !storage.exists(new Path(swept, SweptDirectories.HOME))) {
+                    roots.add(swept);
+                }
+            }
+        }
+        for (String day : CleanReceipt.readAll(storage, directory).values().stream()
+                .flatMap(List::stream)
+                .map(CleanReceipt.Deleted::sweptInto)
+                .filter(into -> !into.isEmpty())
+                .distinct()
+                .toList()) {
+            for (Path swept = new Path(day);
+                    !swept.isRoot() && roots.stream().noneMatch(known -> PathTree.isWithin(new Path(day), known));
+                    swept = swept.getParent()) {
+                // One with a recipe is pointed to. One with receipts beside it belongs to another lake, of which this
+                // is a copy.
+                SwapLedger swaps = new SwapLedger(storage, swept);
+                if (swaps.exist()
+                        && !swaps.recipe().isKnown()
+                        && !storage.exists(new Path(swept.getParent(), CleanReceipt.DIRECTORY))) {
+                    roots.add(swept);
+                }
+            }
+        }
+        return roots;
     }
 
     /** The directory that holds its folders. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.camus.core.json.StoredJson;
 import io.camus.core.layout.TopicLayout;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 
 /**
@@ -11,11 +12,19 @@ import java.util.SortedMap;
  *
  * @param ledger the path of the job's ledger
  * @param camusExecution the newest execution of the original Camus that the ledger accounts for; empty if none
+ * @param destination the job's, by which a copy of this note can be told from the original
+ * @param roots those of the topics that have their own
  */
-public record LoadNote(String ledger, String camusExecution, SortedMap<String, Topic> topics) {
+public record LoadNote(
+        String ledger,
+        String camusExecution,
+        SortedMap<String, Topic> topics,
+        String destination,
+        Map<String, String> roots) {
     static final StoredJson<LoadNote> FORMAT = new StoredJson<>(LoadNote.class, LoadNote::upgradeFirstVersion);
 
     private static void upgradeFirstVersion(ObjectNode json) {
+        json.put("destination", "").putObject("roots");
         StoredJson.objectsIn(json.path("topics"))
                 .forEach(topic -> topic.put("logBegan", 0).set("directories", StoredJson.treeOf(TopicLayout.NONE)));
     }

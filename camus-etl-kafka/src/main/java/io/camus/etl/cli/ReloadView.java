@@ -29,7 +29,7 @@ final class ReloadView {
                             : "Would read these offsets again, and replace their " + replaced + ".");
         }
         report.swept()
-                .forEach(directory ->
-                        console.result((report.changed() ? "Swept again: " : "Would sweep again: ") + directory));
+                .forEach(directory -> console.result(
+                        (report.changed() ? "Brought up to date: " : "Would sweep again: ") + directory));
     }
 }

@@ -36,7 +36,7 @@ class ArchiveExpiryTest {
 
         assertThat(job.ledger().resolve("archive").toFile().list())
                 .containsExactlyInAnyOrder("000000000003-000000000004.zip", "000000000005-000000000006.zip");
-        assertThat(lake.reload(1, 5).expect(1).err()).contains("does not know the files");
+        assertThat(lake.reload(1, 5).expect(1).err()).contains("the ledger does not know");
         lake.reload(3, 5, "--yes").expect(0);
         assertThat(lake.ids("hourly")).isEqualTo(lake.allIds());
     }

@@ -249,19 +249,26 @@ final class ExpectedPlaces {
                 (copy, stage) -> stage == Stage.FRESH && copy.event().day().equals(day) ? Stage.SWEPT : stage);
     }
 
-    /** Removes the swept days before one. A day that is not swept yet has nothing to expire. */
+    /** Removes the swept days before one, with all their sources. A day that is not swept yet has nothing to expire. */
     void expire(Instant firstKept) {
         expired.addAll(swept.headMap(firstKept).keySet());
         swept.headMap(firstKept).clear();
+        copies.replaceAll((copy, stage) ->
+                expired.contains(copy.event().day()) && copy.event().day().isBefore(firstKept) ? Stage.CLEANED : stage);
     }
 
-    /** The files of an expired day go whether or not they were swept. */
+    /** Without a retention for swept days, the files of an expired one stay. */
     void clean(Predicate<Instant> days) {
         copies.replaceAll((copy, stage) -> days.test(copy.event().day())
-                        && (stage == Stage.SWEPT
-                                || expired.contains(copy.event().day()))
+                        && stage == Stage.SWEPT
+                        && !expired.contains(copy.event().day())
                 ? Stage.CLEANED
                 : stage);
+    }
+
+    /** The hours that the cleaner has taken records from. */
+    Set<Instant> thinnedHours() {
+        return copiesAt(Stage.CLEANED).map(copy -> copy.event().hour()).collect(Collectors.toSet());
     }
 
     boolean hasUncleaned(Instant day) {

@@ -45,12 +45,12 @@ final class MarkerModel {
         FILLED
     }
 
-    /** A reload has taken the markers off the hours that lost or got a file. An hour that it emptied gets one back only if it had one. */
-    void reloaded(Set<Instant> touched, Set<Instant> hoursWithRecords, Quarantine quarantine) {
+    /** A reload has taken the markers off the hours that lost or got a file. One that is empty or partly cleaned gets one only if it had one. */
+    void reloaded(Set<Instant> touched, Set<Instant> wholeHours, Quarantine quarantine) {
         for (Instant hour : touched) {
             boolean wasMarked = hours.remove(hour);
             waiting.remove(hour);
-            if (hour.isAfter(oldestKept) && (wasMarked || hoursWithRecords.contains(hour))) {
+            if (hour.isAfter(oldestKept) && (wasMarked || wholeHours.contains(hour))) {
                 boolean isComplete = switch (quarantine) {
                     case EMPTY -> wasDrained;
                     case AS_BEFORE -> wasMarked;

@@ -37,6 +37,7 @@ import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -359,7 +360,9 @@ final class RandomLifeRun {
         noteFiles(loaded, before.keySet());
         markers.reloaded(
                 touched,
-                model.hourly().keySet(),
+                model.hourly().keySet().stream()
+                        .filter(Predicate.not(model.thinnedHours()::contains))
+                        .collect(Collectors.toSet()),
                 !rejected.isEmpty()
                         ? MarkerModel.Quarantine.FILLED
                         : model.quarantined().isEmpty()

@@ -111,7 +111,12 @@ public final class CleanRun {
             // The source is a swept directory itself.
             expire(topic, topic.source(), now.minusDays(days), confirmed);
         } else {
-            cleanSources(topic, conf, now.minusDays(days), confirmed);
+            cleanSources(
+                    topic,
+                    conf,
+                    now.minusDays(days),
+                    Optional.of(sweptDays).filter(set -> set >= 0).map(now::minusDays),
+                    confirmed);
         }
     }
 
@@ -142,7 +147,12 @@ public final class CleanRun {
                         true)));
     }
 
-    private void cleanSources(TopicDirectories topic, Configuration conf, LocalDateTime before, Mode chosen)
+    private void cleanSources(
+            TopicDirectories topic,
+            Configuration conf,
+            LocalDateTime before,
+            Optional<LocalDateTime> sweptBefore,
+            Mode chosen)
             throws IOException {
         Optional<AbsorptionCheck> proof = topic.swept()
                 .map(swept -> new AbsorptionCheck(
@@ -153,7 +163,7 @@ public final class CleanRun {
         TopicCleaner cleaner = new TopicCleaner(storage, topic, proof);
         FolderFinder.Found found = new FolderFinder(storage, topic, SweepFolder.DAYS).find();
         found.describeUnplaced(topic.name()).ifPresent(text -> topics.note(topic, ExitCode.ATTENTION, text));
-        List<TopicCleaner.Day> expired = cleaner.expired(found.folders(), before);
+        List<TopicCleaner.Day> expired = cleaner.expired(found.folders(), before, sweptBefore);
         if (chosen == Mode.DELETE) {
             cleaner.delete(
                     expired, storage::trash, request.run(), request.clock().instant());

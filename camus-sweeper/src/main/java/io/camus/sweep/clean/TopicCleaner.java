@@ -48,8 +48,13 @@ public final class TopicCleaner {
         this.topic = topic;
     }
 
-    /** Those of some days that began before a local time. */
-    public List<Day> expired(List<SweepFolder> folders, LocalDateTime before) throws IOException {
+    /**
+     * Those of some days that began before a local time.
+     *
+     * @param sweptBefore the same time for swept days. The sources of a day that has expired need no proof only while it is past that, since a mistaken retention may have been corrected.
+     */
+    public List<Day> expired(List<SweepFolder> folders, LocalDateTime before, Optional<LocalDateTime> sweptBefore)
+            throws IOException {
         BiPredicate<LocalDateTime, LocalDateTime> isSweptNoMore = topic.swept().isEmpty()
                 ? (start, end) -> false
                 : new ExpiredPeriods(storage, topic.swept().get()).read();
@@ -59,7 +64,11 @@ public final class TopicCleaner {
                 .toList()) {
             Day day = new Day(folder, new ArrayList<>(), new ArrayList<>());
             for (SourceFile file : folder.files(storage, topic.source())) {
-                Optional<String> sweptInto = proof.isEmpty() || isSweptNoMore.test(folder.start(), folder.end())
+                Optional<String> sweptInto = proof.isEmpty()
+                                || (isSweptNoMore.test(folder.start(), folder.end())
+                                        && sweptBefore
+                                                .filter(folder.date()::isBefore)
+                                                .isPresent())
                         ? Optional.of("")
                         : proof.get().sweptInto(file, folder).map(Path::toString);
                 Path path = file.entry().path();

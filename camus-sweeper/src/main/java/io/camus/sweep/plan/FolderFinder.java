@@ -42,7 +42,7 @@ public final class FolderFinder {
             return unplaced.stream()
                     .findFirst()
                     .map(example ->
-                            "Topic %s: %s%s not fit the job's layout, and so can't be swept or cleaned. Move such files away, or place them again with the reload command."
+                            "Topic %s: %s%s not fit the job's layout, and so can't be swept or cleaned. Move such files away or, if a load wrote them, place them again with the reload command."
                                     .formatted(
                                             topic,
                                             example,

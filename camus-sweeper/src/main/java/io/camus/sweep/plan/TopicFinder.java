@@ -5,6 +5,8 @@ import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.layout.ReservedNames;
 import io.camus.core.layout.TopicLayout;
+import io.camus.core.note.LoadNote;
+import io.camus.core.note.LoadNotes;
 import io.camus.core.settings.TopicSpelling;
 import io.camus.core.storage.PathTree;
 import io.camus.core.storage.Storage;
@@ -54,7 +56,7 @@ public final class TopicFinder {
                     "The source directory " + root + " does not exist. Check " + SweepSettings.SOURCE.key() + ".");
         }
         Predicate<List<String>> selected = names -> names.stream().anyMatch(wanted) && isSelected(names);
-        Map<String, Path> ownRoots = ownRoots();
+        Map<String, Path> ownRoots = ownRoots(root);
         List<TopicDirectories> topics = new ArrayList<>(
                 under(root, TopicDirectories.destinationRoot(root, conf), selected, Set.copyOf(ownRoots.values())));
         for (Map.Entry<String, Path> own : ownRoots.entrySet()) {
@@ -77,9 +79,15 @@ public final class TopicFinder {
     }
 
     /** A source directory that is named stands for all that the run is to look at. */
-    private Map<String, Path> ownRoots() {
+    private Map<String, Path> ownRoots(Path root) throws IOException {
         Map<String, Path> roots = new TreeMap<>();
         if (SweepSettings.SOURCE.from(conf).isEmpty()) {
+            for (LoadNote note : new LoadNotes(storage, root).readAll(unreadable -> {})) {
+                if (note.destination().equals(root.toString())) {
+                    note.roots()
+                            .forEach((topic, own) -> roots.putIfAbsent(TopicSpelling.cleaned(topic), new Path(own)));
+                }
+            }
             for (String topic : SweepSettings.CATALOG.overridingTopics(conf, SweepSettings.LOAD_DESTINATION)) {
                 roots.put(
                         TopicSpelling.cleaned(topic), TopicDirectories.sourceRoot(PerTopicKeys.forTopic(conf, topic)));

@@ -33,6 +33,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.joda.time.LocalDateTime;
 
 /** Sweeps the folders of one topic, each as a transaction of its own: recover, look, merge, balance, swap. */
@@ -138,12 +139,16 @@ public final class TopicSweeper {
             boolean isNamed = order.only().stream().anyMatch(folder::isCalled);
             if (flag != null) {
                 attempt(folder, () -> rebuild(folder, flag));
-            } else if (expired.test(folder.start(), folder.end())) {
+            } else if (expired.test(folder.start(), folder.end())
+                    && !(isNamed && order.onForeign() == OnForeign.REBUILD)
+                    && !storage.exists(new Path(folder.in(topic.swept().orElseThrow()), AbsorbedList.NAME))) {
                 pending.remove(folder);
                 if (isNamed) {
                     note(
                             ExitCode.OK,
-                            folder.in(topic.swept().orElseThrow()) + " has expired, so it is not swept again.");
+                            folder.in(topic.swept().orElseThrow())
+                                    + " has expired, so it is not swept again. To make it again from the sources that are left, run 'sweep --folder "
+                                    + folder.name() + " --rebuild'.");
                 }
             } else if (order.window().isRipe(folder) && (isNamed || order.only().isEmpty())) {
                 attempt(folder, () -> visit(folder, since, unmarked));

@@ -117,7 +117,8 @@ class SwapSimulationTest {
                             new FolderFinder(through, TOPIC, SweepFolder.DAYS)
                                     .find()
                                     .folders(),
-                            FUTURE),
+                            FUTURE,
+                            Optional.empty()),
                     through::delete,
                     "clean" + runs++,
                     Instant.EPOCH);

@@ -95,7 +95,8 @@ public final class LedgerRebuild {
             }
             return Optional.empty();
         } catch (CamusException | FileNotFoundException | StoredJson.UnreadableException e) {
-            return Optional.of("The newest commit in " + job.directories().ledger() + " is damaged or missing.");
+            return Optional.of("The ledger in " + job.directories().ledger()
+                    + " is out of date, or its newest commit is damaged.");
         }
     }
 

@@ -18,6 +18,11 @@ public interface ReloadChoice {
         return Set.of();
     }
 
+    /** Is told of a part that can't be reloaded. The rest goes on, unless this ends the command. */
+    default void leaveOut(CamusException refusal) {
+        throw refusal;
+    }
+
     /** The units that have a record of a period. */
     static ReloadChoice of(TimeSpan period, Consumer<String> warnings) {
         return history -> {
@@ -26,7 +31,7 @@ public interface ReloadChoice {
                     .findFirst()
                     .ifPresent(until -> {
                         throw CamusException.failed(
-                                "The ledger does not know the files of the records before %s: Kafka no longer has them, or they were loaded by the original Camus, by release 1.0.0 or before the ledger was rebuilt. Nothing was changed. Give that time or a later one as --from, or use the backfill command for a corrected copy."
+                                "Records up to %s may lie in files that the ledger does not know, so a reload can't replace them. Its history begins there because Kafka has deleted what came before, or because the job was taken over, upgraded or had its ledger rebuilt. Nothing was changed. Begin the period at that time or later, or use the backfill command for a corrected copy."
                                         .formatted(Instant.ofEpochMilli(until)));
                     });
             if (history.beganAtAnOffset()) {

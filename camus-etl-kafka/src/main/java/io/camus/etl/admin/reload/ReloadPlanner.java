@@ -6,6 +6,7 @@ import io.camus.core.CamusException;
 import io.camus.core.destination.StagedFile;
 import io.camus.core.layout.DataFileName;
 import io.camus.core.settings.TopicSpelling;
+import io.camus.core.storage.Checksums;
 import io.camus.core.storage.PathTree;
 import io.camus.etl.job.JobDirectories;
 import io.camus.etl.job.JobEnvironment;
@@ -27,6 +28,7 @@ import io.camus.etl.settings.KafkaSettings;
 import io.camus.sweep.SweptTopic;
 import io.camus.sweep.plan.FolderState;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -122,14 +124,50 @@ final class ReloadPlanner {
                         .orElse(0)
                 : 0;
         SweptIndex swept = new SweptIndex(job.storage(), sweptTopics, since);
+        if (sweptTopics.isEmpty()
+                && chosen.stream()
+                        .flatMap(unit -> unit.files().stream())
+                        .anyMatch(file -> file.checksum().equals(Checksums.NONE))) {
+            job.console()
+                    .warning(
+                            "If release 1.0.0 has swept these records into another camus.sweeper.dest.dir, they would stay there. In that case run the sweep command once before you reload, or pass that setting.");
+        }
+        List<SweptIndex.Day> days = choice.sweptDirectories().stream()
+                .sorted()
+                .flatMap(directory -> swept.at(directory).stream())
+                .toList();
         ReloadScope scope = new ReloadScope(history, swept, kafka);
-        scope.add(
-                chosen,
-                choice.sweptDirectories().stream()
-                        .flatMap(directory -> swept.at(directory).stream())
-                        .toList());
+        try {
+            scope.add(chosen, days);
+        } catch (CamusException refusal) {
+            choice.leaveOut(refusal);
+            scope = new ReloadScope(history, swept, kafka);
+            scope.add(
+                    possible(
+                            chosen,
+                            choice,
+                            unit -> new ReloadScope(history, swept, kafka).add(List.of(unit), List.of())),
+                    possible(days, choice, day -> new ReloadScope(history, swept, kafka).add(List.of(), List.of(day))));
+        }
         refuseForeignDays(scope, sweptTopics);
         return scope;
+    }
+
+    private interface Trial<T> {
+        void run(T item) throws IOException;
+    }
+
+    private static <T> List<T> possible(List<T> items, ReloadChoice choice, Trial<T> trial) throws IOException {
+        List<T> possible = new ArrayList<>();
+        for (T item : items) {
+            try {
+                trial.run(item);
+                possible.add(item);
+            } catch (CamusException refusal) {
+                choice.leaveOut(refusal);
+            }
+        }
+        return possible;
     }
 
     /** Files that were moved with the destination would not be found, and would stay beside the new ones. */

@@ -2,6 +2,7 @@ package io.camus.etl.admin.reload;
 
 import io.camus.core.destination.StagedFile;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /**
@@ -57,8 +58,21 @@ public record ReloadReport(
                 added.size());
     }
 
+    /** The same, less the swept directories that were not made again after all. */
+    ReloadReport withoutSwept(Set<String> left) {
+        return new ReloadReport(
+                topic,
+                changed,
+                ranges,
+                replaced,
+                swept.stream().filter(directory -> !left.contains(directory)).toList(),
+                written,
+                quarantined,
+                files);
+    }
+
     /** Whether there is nothing to replace. */
     public boolean isEmpty() {
-        return ranges.isEmpty() && swept.isEmpty();
+        return !changed && ranges.isEmpty() && swept.isEmpty();
     }
 }

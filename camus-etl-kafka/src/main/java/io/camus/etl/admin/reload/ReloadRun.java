@@ -28,6 +28,7 @@ import io.camus.sweep.SweptTopic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
@@ -84,7 +85,21 @@ public final class ReloadRun {
             report = replace(new RecoverStage(job, ledger).run(), cluster);
         }
         sweepAgain();
-        return new Result(report, code);
+        return new Result(report.withoutSwept(stillStale()), code);
+    }
+
+    private Set<String> stillStale() throws IOException {
+        Set<String> left = new HashSet<>();
+        for (Resweep resweep : resweeps) {
+            resweep.topic()
+                    .stale()
+                    .current()
+                    .keySet()
+                    .forEach(folder -> left.add(
+                            PathTree.below(resweep.topic().directory(), folder).toString()));
+        }
+
+        return left;
     }
 
     private ReloadReport replace(Transaction transaction, KafkaCluster cluster) throws IOException {
@@ -222,8 +237,8 @@ public final class ReloadRun {
             SweptTopic swept = resweep.topic();
             resweep.folders().addAll(swept.stale().current().keySet());
             String left =
-                    "The reload is committed, but %s in %s still hold the old records, and have no marker. The next sweep makes them again."
-                            .formatted(String.join(", ", resweep.folders()), swept.directory());
+                    "The reload is committed, but %s has no marker on these days until the next sweep makes them again: %s."
+                            .formatted(swept.directory(), String.join(", ", resweep.folders()));
             if (resweep.folders().isEmpty()) {
                 continue;
             } else if (!swept.canSweep(job.conf())) {

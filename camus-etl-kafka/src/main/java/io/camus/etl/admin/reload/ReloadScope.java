@@ -1,6 +1,7 @@
 package io.camus.etl.admin.reload;
 
 import io.camus.core.CamusException;
+import io.camus.core.ExitCode;
 import io.camus.core.destination.StagedFile;
 import io.camus.core.swept.AbsorbedList;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
@@ -29,9 +29,7 @@ final class ReloadScope {
     private final TopicHistory history;
     private final SweptIndex swept;
     private final KafkaReach kafka;
-    // The files that count, and those that earlier reloads have replaced, by their names.
-    private final Map<String, List<StagedFile>> live;
-    private final Map<String, List<StagedFile>> former;
+
     private final Set<ReloadUnit> whole = new LinkedHashSet<>();
     /** The directories whose files are replaced, of each unit that keeps its others. */
     private final Map<ReloadUnit, Set<String>> partial = new LinkedHashMap<>();
@@ -44,10 +42,6 @@ final class ReloadScope {
         this.history = history;
         this.swept = swept;
         this.kafka = kafka;
-        this.live = history.units().stream()
-                .flatMap(unit -> unit.files().stream())
-                .collect(Collectors.groupingBy(StagedFile::name));
-        this.former = history.replaced().stream().collect(Collectors.groupingBy(StagedFile::name));
     }
 
     /** Adds units that are replaced whole, and swept directories that are made again, with all that they need. */
@@ -89,7 +83,7 @@ final class ReloadScope {
         refuseUnmakeable(day);
         Map<ReloadUnit, Set<String>> needed = new LinkedHashMap<>();
         for (AbsorbedList.Source source : swept.lacking(day, remaining(day))) {
-            StagedFile file = find(source, live)
+            StagedFile file = history.filesOf(source)
                     .filter(known -> !isReplaced(known))
                     .findFirst()
                     .orElseThrow(() -> refusal(
@@ -116,7 +110,7 @@ final class ReloadScope {
             throw refusal(day, "it has itself been swept into " + again.directory());
         });
         for (AbsorbedList.Source source : day.folder().list().sources()) {
-            find(source, live)
+            history.filesOf(source)
                     .filter(file ->
                             !file.path().equals(day.topic().pathOf(source).toString()))
                     .findFirst()
@@ -129,22 +123,21 @@ final class ReloadScope {
     }
 
     private static CamusException refusal(SweptIndex.Day day, String reason) {
-        return CamusException.failed(
-                "%s would have to be made again from its sources, but %s. Nothing was changed. If you are sure that all its records are in files that are still there, delete it and sweep again afterwards. To get a corrected copy of what Kafka still has, use the backfill command."
-                        .formatted(day.directory(), reason));
+        return new CamusException(
+                ExitCode.FAILED,
+                "%s would have to be made again from its sources, but %s.".formatted(day.directory(), reason),
+                "Nothing was changed.",
+                "If all its records are in files that are still there, delete it, and sweep again afterwards. Otherwise the backfill command gives a corrected copy of what Kafka has.",
+                null);
     }
 
     /** The sources of a directory that still count after this reload and the earlier ones. */
     private List<AbsorbedList.Source> remaining(SweptIndex.Day day) {
         return day.folder().list().sources().stream()
-                .filter(source -> find(source, live).findAny().isPresent()
-                        ? !find(source, live).allMatch(this::isReplaced)
-                        : find(source, former).findAny().isEmpty())
+                .filter(source -> history.filesOf(source).findAny().isPresent()
+                        ? !history.filesOf(source).allMatch(this::isReplaced)
+                        : history.replacedFilesOf(source).findAny().isEmpty())
                 .toList();
-    }
-
-    private static Stream<StagedFile> find(AbsorbedList.Source source, Map<String, List<StagedFile>> byName) {
-        return byName.getOrDefault(source.fileName(), List.of()).stream().filter(source::is);
     }
 
     /** How many records the first loads dropped as too old. */

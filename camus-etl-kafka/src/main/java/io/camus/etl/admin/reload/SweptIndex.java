@@ -1,5 +1,7 @@
 package io.camus.etl.admin.reload;
 
+import static java.util.Objects.requireNonNull;
+
 import io.camus.core.destination.StagedFile;
 import io.camus.core.storage.Checksums;
 import io.camus.core.storage.ParallelIo;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.Path;
@@ -31,9 +34,10 @@ final class SweptIndex {
         }
     }
 
-    private record Absorbed(Day day, AbsorbedList.Source source) {}
+    private record Absorbed(Path directory, AbsorbedList.Source source) {}
 
     private final Storage storage;
+    private final Map<Absorbed, Boolean> soundness = new ConcurrentHashMap<>();
     private final Map<Path, Day> days = new TreeMap<>();
     private final Map<String, List<Absorbed>> byFileName = new HashMap<>();
     private final Map<Path, Set<Path>> cleaned = new HashMap<>();
@@ -50,7 +54,7 @@ final class SweptIndex {
                         .sources()
                         .forEach(source -> byFileName
                                 .computeIfAbsent(source.fileName(), unused -> new ArrayList<>(1))
-                                .add(new Absorbed(day, source)));
+                                .add(new Absorbed(day.directory(), source)));
             }
         }
     }
@@ -62,7 +66,7 @@ final class SweptIndex {
     List<Day> absorbing(StagedFile file) {
         return byFileName.getOrDefault(file.name(), List.of()).stream()
                 .filter(absorbed -> absorbed.source().is(file))
-                .map(Absorbed::day)
+                .map(this::dayOf)
                 .toList();
     }
 
@@ -70,18 +74,28 @@ final class SweptIndex {
     Optional<Day> sweptAgain(Day day) {
         return day.folder().list().outputs().stream()
                 .flatMap(output -> byFileName.getOrDefault(output.name(), List.of()).stream())
-                .filter(absorbed -> absorbed.day()
+                .filter(absorbed -> dayOf(absorbed)
                         .topic()
                         .pathOf(absorbed.source())
                         .getParent()
                         .equals(day.directory()))
-                .map(Absorbed::day)
+                .map(this::dayOf)
                 .findFirst();
+    }
+
+    private Day dayOf(Absorbed absorbed) {
+        return requireNonNull(days.get(absorbed.directory()));
     }
 
     /** Those of a directory's sources that it could not be made from again, since they are cleaned, missing or changed. */
     List<AbsorbedList.Source> lacking(Day day, List<AbsorbedList.Source> sources) throws IOException {
-        List<Boolean> sound = new ParallelIo(THREADS).map(sources, source -> isSound(day, source));
+        List<Boolean> sound = new ParallelIo(THREADS).map(sources, source -> {
+            Absorbed absorbed = new Absorbed(day.directory(), source);
+            if (!soundness.containsKey(absorbed)) {
+                soundness.put(absorbed, isSound(day, source));
+            }
+            return soundness.getOrDefault(absorbed, false);
+        });
         return IntStream.range(0, sources.size())
                 .filter(i -> !sound.get(i))
                 .mapToObj(sources::get)

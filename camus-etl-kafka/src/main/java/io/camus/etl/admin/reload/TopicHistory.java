@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.camus.core.CamusException;
 import io.camus.core.destination.PartitionId;
 import io.camus.core.destination.StagedFile;
+import io.camus.core.swept.AbsorbedList;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.CommitDetails;
 import io.camus.etl.model.CoveredRange;
@@ -16,7 +17,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -28,6 +28,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,8 @@ public final class TopicHistory {
     private final Map<String, ReloadUnit> byStagedName = new HashMap<>();
     private final Map<String, ReloadUnit> byPath = new HashMap<>();
     private final Map<PartitionId, Long> highestEnd = new HashMap<>();
-    private final List<StagedFile> replaced = new ArrayList<>();
+    private final Map<String, List<StagedFile>> replacedByName = new HashMap<>();
+    private final Map<String, List<StagedFile>> byName;
     private long unknownUntil = Long.MIN_VALUE;
     private boolean beganAtAnOffset;
 
@@ -64,6 +66,8 @@ public final class TopicHistory {
             }
             before = entry;
         }
+        this.byName =
+                units.stream().flatMap(unit -> unit.files().stream()).collect(Collectors.groupingBy(StagedFile::name));
     }
 
     /** Reads the histories of some topics, in one pass. */
@@ -114,9 +118,15 @@ public final class TopicHistory {
                         .reduce((earlier, later) -> later));
     }
 
-    /** The files that reloads have replaced. */
-    List<StagedFile> replaced() {
-        return Collections.unmodifiableList(replaced);
+    /** The files that count and that a swept directory may mean by one of its sources. */
+    Stream<StagedFile> filesOf(AbsorbedList.Source source) {
+        return byName.getOrDefault(source.fileName(), List.of()).stream().filter(source::is);
+    }
+
+    /** The same among those that reloads have replaced. */
+    Stream<StagedFile> replacedFilesOf(AbsorbedList.Source source) {
+        return replacedByName.getOrDefault(source.fileName(), List.of()).stream()
+                .filter(source::is);
     }
 
     /** The event time up to which records may lie in files that no known commit names; nothing if there are no such files. */
@@ -185,7 +195,11 @@ public final class TopicHistory {
 
     private void addRanges(Entry entry, long timeBefore) {
         CommitDetails details = entry.details();
-        replaced.addAll(details.replacement().replaced());
+        details.replacement()
+                .replaced()
+                .forEach(file -> replacedByName
+                        .computeIfAbsent(file.name(), name -> new ArrayList<>(1))
+                        .add(file));
         Map<CoveredRange, List<ReloadUnit>> succeeded = new HashMap<>();
         if (entry.kind() == Commit.Kind.RELOAD) {
             details.ranges()

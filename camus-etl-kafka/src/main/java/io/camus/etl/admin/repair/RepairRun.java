@@ -22,6 +22,7 @@ import io.camus.etl.run.plan.PlannedRun;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +50,13 @@ public final class RepairRun {
      */
     public record Report(List<String> found, List<ReloadReport> reloads, List<String> unrepaired) {}
 
-    private record Damage(Set<String> stagedNames, Set<Path> sweptDirectories) implements ReloadChoice {
+    private record Damage(Set<String> stagedNames, Set<Path> sweptDirectories, Set<String> refusals)
+            implements ReloadChoice {
+        @Override
+        public void leaveOut(CamusException refusal) {
+            refusals.add(refusal.withoutState());
+        }
+
         @Override
         public List<ReloadUnit> units(TopicHistory history) {
             return history.units().stream()
@@ -123,8 +130,11 @@ public final class RepairRun {
                 if (e.code() == ExitCode.BUSY) {
                     throw e;
                 }
-                report.unrepaired().add("Topic " + topic.getKey() + ": " + e.getMessage());
+                topic.getValue().refusals().add(e.getMessage());
             }
+            topic.getValue()
+                    .refusals()
+                    .forEach(refusal -> report.unrepaired().add("Topic " + topic.getKey() + ": " + refusal));
         }
         return report;
     }
@@ -172,6 +182,6 @@ public final class RepairRun {
                 .collect(Collectors.toSet());
         return stagedNames.isEmpty() && swept.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Damage(stagedNames, swept.keySet()));
+                : Optional.of(new Damage(stagedNames, swept.keySet(), new LinkedHashSet<>()));
     }
 }

@@ -97,6 +97,9 @@ public final class DestinationNotes {
     private void write(Commit commit, Set<String> unpublished, List<StagedFile> lost) throws IOException {
         Map<Path, List<String>> byRoot =
                 new HashMap<>(commit.topics().keySet().stream().collect(Collectors.groupingBy(jobDirectories::rootOf)));
+        Map<String, String> ownRoots = commit.roots().keySet().stream()
+                .collect(Collectors.toMap(
+                        topic -> topic, topic -> jobDirectories.rootOf(topic).toString()));
         byRoot.putIfAbsent(jobDirectories.destination(), List.of());
         for (Map.Entry<Path, List<String>> root : byRoot.entrySet()) {
             inRoot(
@@ -111,7 +114,12 @@ public final class DestinationNotes {
                                         name,
                                         (unused, old) ->
                                                 describe(name, commit, unpublished.contains(name), old, lost)));
-                        return new LoadNote(jobDirectories.ledger().toString(), commit.camusExecution(), topics);
+                        return new LoadNote(
+                                jobDirectories.ledger().toString(),
+                                commit.camusExecution(),
+                                topics,
+                                jobDirectories.destination().toString(),
+                                ownRoots);
                     }));
         }
     }

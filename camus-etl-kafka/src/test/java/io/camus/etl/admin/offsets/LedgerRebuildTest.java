@@ -3,11 +3,15 @@ package io.camus.etl.admin.offsets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.camus.core.destination.StagedFile;
+import io.camus.core.storage.Storage;
+import io.camus.core.store.local.LocalStorage;
 import io.camus.etl.TestJob;
 import io.camus.etl.admin.reload.ReloadDriver;
 import io.camus.etl.admin.reload.ReloadLake;
 import io.camus.etl.run.LoadRun;
 import io.camus.etl.run.commit.GuardedLedger;
+import io.camus.etl.run.commit.LoadLedger;
 import io.camus.testkit.fault.FaultyStorage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -74,7 +78,7 @@ class LedgerRebuildTest {
         assertThat(lake.ids("daily")).isEqualTo(lake.allIds());
         assertThat(job.quarantined(lake.topic)).hasSize(1);
         lake.verify();
-        assertThat(lake.reload(0, 24).expect(1).err()).contains("before the ledger was rebuilt");
+        assertThat(lake.reload(0, 24).expect(1).err()).contains("ledger rebuilt");
     }
 
     @ParameterizedTest
@@ -85,14 +89,17 @@ class LedgerRebuildTest {
         lake.send(1, 13);
         ReloadDriver.drive(
                 job,
-                point -> {
-                    if (point.operation() == FaultyStorage.Operation.MOVE
-                            && point.moment() == FaultyStorage.Moment.BEFORE
-                            && !point.path().getParent().getName().equals("10")) {
-                        throw new FaultyStorage.Killed();
-                    }
-                },
+                ReloadDriver.killAfter(1, point -> point.path().getName().endsWith("commit.json.gz")),
                 (request, environment) -> new LoadRun(environment, GuardedLedger.OnNewDestination.REFUSE).run());
+        Storage storage = new LocalStorage();
+        StagedFile last = new LoadLedger(
+                        storage, new org.apache.hadoop.fs.Path(job.ledger().toUri()))
+                .details(job.lastCommit()).files().stream()
+                        .filter(file -> file.endOffset() == 5)
+                        .findFirst()
+                        .orElseThrow();
+        storage.createDirectories(new org.apache.hadoop.fs.Path(last.directory()));
+        storage.move(new org.apache.hadoop.fs.Path(last.staged()), new org.apache.hadoop.fs.Path(last.path()));
         assertThat(lake.ids("hourly")).containsExactly(0, 1, 4);
         spoil(fault);
 

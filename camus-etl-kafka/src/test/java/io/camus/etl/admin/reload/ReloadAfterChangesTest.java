@@ -6,11 +6,13 @@ import io.camus.core.store.local.LocalStorage;
 import io.camus.etl.Servers;
 import io.camus.etl.TestJob;
 import io.camus.etl.run.commit.LoadLedger;
+import io.camus.testkit.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -132,5 +134,19 @@ class ReloadAfterChangesTest {
         assertThat(lake.ids("hourly")).containsExactly(0, 1);
         assertThat(lake.path("hourly/2026/03/10/10/_SUCCESS")).doesNotExist();
         assertThat(lake.path("hourly/2026/03/11/10/_SUCCESS")).exists();
+    }
+
+    @Test
+    void aDayUnderAnotherRootIsFoundByTheSettingsWhereNothingPointsToIt() throws IOException {
+        Path swept = job.root().resolve("swept");
+        job.set("camus.sweeper.dest.dir", swept);
+        lake.load(0, 10);
+        job.run("sweep").expect(0);
+        FileUtil.fullyDelete(lake.path("_sweep").toFile());
+        lake.dropSecrets();
+
+        lake.reload(10, 11, "--yes").expect(0);
+
+        assertThat(Output.lines(swept)).singleElement().asString().doesNotContain("secret");
     }
 }

@@ -147,7 +147,8 @@ class ReloadFaultsTest {
         TopicCleaner cleaner = new TopicCleaner(storage, topic, Optional.empty());
         List<TopicCleaner.Day> days = cleaner.expired(
                 new FolderFinder(storage, topic, SweepFolder.DAYS).find().folders(),
-                new org.joda.time.LocalDateTime(2026, 4, 1, 0, 0));
+                new org.joda.time.LocalDateTime(2026, 4, 1, 0, 0),
+                Optional.empty());
 
         driver.reload(ReloadDriver.killAfter(1, point -> point.path().getName().contains(".reload-")));
 

@@ -292,7 +292,7 @@ class ReloadTest {
         job.settings.remove("camus.sweeper.dest.subdir");
         lake.dropSecrets();
 
-        assertThat(lake.reload(10, 11, "--yes").expect(0).out()).contains("Swept again");
+        assertThat(lake.reload(10, 11, "--yes").expect(0).out()).contains("Brought up to date");
 
         assertThat(lake.ids("daily")).containsExactly(early.get(0), spoiled.get(0));
         assertThat(lake.reloaded("daily")).isEqualTo(spoiled);

@@ -133,4 +133,19 @@ class RepairTest {
 
         assertThat(lake.ids("hourly")).containsExactly(1);
     }
+
+    @Test
+    void aDayThatCanNotBeMadeAgainKeepsNoOtherFileFromItsRepair() throws Exception {
+        lake.load(0, 10);
+        lake.sweepAndClean();
+        lake.load(0, 60);
+        lake.expire(0, 1);
+        Files.delete(fileIn("daily"));
+        Files.delete(fileIn("hourly"));
+
+        assertThat(job.run("verify", "--repair", "--yes").expect(1).out())
+                .contains("CAN'T BE REPAIRED", "daily/2026/03/10 would have to be made again");
+
+        assertThat(lake.ids("hourly")).containsExactly(1);
+    }
 }
