@@ -1,7 +1,6 @@
 package io.camus.etl.admin.reload;
 
 import io.camus.core.CamusException;
-import io.camus.core.Causes;
 import io.camus.core.ExitCode;
 import io.camus.core.cli.CommandRequest;
 import io.camus.core.cli.Table;
@@ -23,7 +22,6 @@ import io.camus.etl.run.RecoverStage;
 import io.camus.etl.run.commit.GuardedLedger;
 import io.camus.etl.run.commit.Transaction;
 import io.camus.etl.settings.KafkaSettings;
-import io.camus.etl.settings.LoadCatalog;
 import io.camus.sweep.SweptTopic;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,9 +29,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** Reloads one topic: reads the chosen ranges again, replaces their files in one commit, and sweeps again what that has made stale. */
@@ -45,9 +40,6 @@ public final class ReloadRun {
 
     /** What was done, and whether a person should look. */
     public record Result(ReloadReport report, ExitCode code) {}
-
-    /** Swept directories that lose or get records. */
-    private record Resweep(SweptTopic topic, SortedSet<String> folders) {}
 
     private final CommandRequest request;
     private final JobEnvironment job;
@@ -84,22 +76,11 @@ public final class ReloadRun {
                 KafkaCluster cluster = KafkaCluster.of(job)) {
             report = replace(new RecoverStage(job, ledger).run(), cluster);
         }
-        sweepAgain();
-        return new Result(report.withoutSwept(stillStale()), code);
-    }
-
-    private Set<String> stillStale() throws IOException {
-        Set<String> left = new HashSet<>();
+        Set<String> stale = new HashSet<>();
         for (Resweep resweep : resweeps) {
-            resweep.topic()
-                    .stale()
-                    .current()
-                    .keySet()
-                    .forEach(folder -> left.add(
-                            PathTree.below(resweep.topic().directory(), folder).toString()));
+            resweep.sweep(request, this::note).forEach(directory -> stale.add(directory.toString()));
         }
-
-        return left;
+        return new Result(report.withoutSwept(stale), code);
     }
 
     private ReloadReport replace(Transaction transaction, KafkaCluster cluster) throws IOException {
@@ -138,7 +119,11 @@ public final class ReloadRun {
             Reread reread = read(planner, scope, transaction);
             change = new ReloadCommit(job, topic, transaction, planner.history()).of(scope, reread);
             report = ReloadReport.preview(topic, scope, planner.ranges(scope)).done(reread.files());
-            unmarkSwept(sweptTopics, scope, reread);
+            for (SweptTopic swept : sweptTopics) {
+                Resweep resweep = Resweep.of(swept, scope, reread.files(), job.conf());
+                resweep.unmark();
+                resweeps.add(resweep);
+            }
             judge(reread.result());
         } catch (IOException | RuntimeException e) {
             notices.retract(id, number, job.run());
@@ -198,62 +183,9 @@ public final class ReloadRun {
         }
     }
 
-    /** This comes before the commit, so that nothing which follows it needs the sweeper. If the commit fails, the next sweep puts the markers back. */
-    private void unmarkSwept(List<SweptTopic> sweptTopics, ReloadScope scope, Reread reread) throws IOException {
-        for (SweptTopic swept : sweptTopics) {
-            SortedSet<String> folders = new TreeSet<>();
-            scope.stale().stream()
-                    .filter(day -> day.topic().directory().equals(swept.directory()))
-                    .forEach(day -> folders.add(day.folder().name()));
-            Set<Path> cleaned = swept.cleaned().stream().map(Path::getParent).collect(Collectors.toSet());
-            List<Path> filled = reread.files().stream()
-                    .map(file -> new Path(file.directory()))
-                    .distinct()
-                    .toList();
-            // A day whose sources were cleaned has been swept, even if its directory is lost.
-            Set<String> sweptBefore =
-                    swept.foldersOf(filled.stream().filter(cleaned::contains).toList(), job.conf());
-            for (String folder : swept.foldersOf(filled, job.conf())) {
-                if (sweptBefore.contains(folder)
-                        || swept.stateOf(folder).absorbed().isPresent()) {
-                    folders.add(folder);
-                }
-            }
-            for (String folder : folders) {
-                swept.unmark(folder);
-            }
-            resweeps.add(new Resweep(swept, folders));
-        }
-    }
-
     private void judge(RangePull.Result read) {
         read.attention().forEach(text -> note(ExitCode.ATTENTION, text));
         RejectionTolerance.of(job.conf()).judge(topic, read.counts()).ifPresent(text -> note(ExitCode.ATTENTION, text));
-    }
-
-    /** It also finishes what an earlier reload left stale. */
-    private void sweepAgain() throws IOException {
-        for (Resweep resweep : resweeps) {
-            SweptTopic swept = resweep.topic();
-            resweep.folders().addAll(swept.stale().current().keySet());
-            String left =
-                    "The reload is committed, but %s has no marker on these days until the next sweep makes them again: %s."
-                            .formatted(swept.directory(), String.join(", ", resweep.folders()));
-            if (resweep.folders().isEmpty()) {
-                continue;
-            } else if (!swept.canSweep(job.conf())) {
-                note(ExitCode.ATTENTION, left);
-                continue;
-            }
-            try {
-                swept.sweep(
-                        request.with(LoadCatalog.SECRETS.blanked(job.conf()), job.run()),
-                        resweep.folders(),
-                        this::note);
-            } catch (CamusException | IOException e) {
-                note(ExitCode.FAILED, Causes.asClause(Causes.describe(e)) + ". " + left);
-            }
-        }
     }
 
     private void note(ExitCode noted, String text) {
