@@ -48,7 +48,7 @@ class BareContainerIT {
         command.environment().put("LC_ALL", "C");
 
         assertThat(ChildProcess.run(command).assertCode(0).out())
-                .contains("/01/München/cities.", "/daily/2024/03/01/part-")
+                .contains("/01/München/cities.", "/daily/2024/03/01/München/part-")
                 .doesNotContain("_quarantine");
     }
 
