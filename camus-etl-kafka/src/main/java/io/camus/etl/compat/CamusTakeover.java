@@ -130,14 +130,11 @@ public record CamusTakeover(JobEnvironment job, GuardedLedger ledger) {
             ClusterSnapshot snapshot = cluster.snapshot(topics::contains);
             PlannedRun.requireSameCluster(last, snapshot, job.conf());
             // An offset that can't be checked against its log can't be trusted.
-            TroubleMessages.holds(snapshot.unavailable().stream()
+            TroubleMessages.refuseIfHeld(
+                    snapshot.unavailable().stream()
                             .filter(hold -> job.topics().fetchFilter().test(hold.topic()))
-                            .toList())
-                    .stream()
-                    .findFirst()
-                    .ifPresent(hold -> {
-                        throw CamusException.failed("The original Camus's offsets can't be imported yet. " + hold);
-                    });
+                            .toList(),
+                    hold -> "The original Camus's offsets can't be imported yet. " + hold);
             return OffsetImport.of(last, snapshot, offsets, seen, job.clock().millis());
         }
     }

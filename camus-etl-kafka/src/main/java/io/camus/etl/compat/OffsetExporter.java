@@ -35,10 +35,9 @@ public record OffsetExporter(JobEnvironment job) {
                 throw CamusException.failed(
                         "There is no ledger in " + job.directories().ledger() + ", so there is nothing to export.");
             }
-            TroubleMessages.holds(transaction.waiting()).stream().findFirst().ifPresent(hold -> {
-                throw CamusException.failed(
-                        "The offsets can't be exported until every committed file is published. " + hold);
-            });
+            TroubleMessages.refuseIfHeld(
+                    transaction.waiting(),
+                    hold -> "The offsets can't be exported until every committed file is published. " + hold);
             LedgerChange change = new LedgerChange(
                     Commit.Kind.EXPORT,
                     last.clusterId(),

@@ -1,6 +1,8 @@
 package io.camus.etl.model;
 
 import io.camus.core.destination.PartitionId;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -27,5 +29,20 @@ public record CoveredRange(
 
     public boolean overlaps(PartitionId other, long from, long to) {
         return partition.equals(other) && start < to && from < end;
+    }
+
+    /** The offsets and counts of some ranges, with each joined to the one before it where it follows on from that. */
+    public static List<CoveredRange> joined(List<CoveredRange> ranges) {
+        Deque<CoveredRange> joined = new ArrayDeque<>();
+        for (CoveredRange range : ranges) {
+            boolean follows = !joined.isEmpty()
+                    && joined.getLast().partition.equals(range.partition)
+                    && joined.getLast().end == range.start;
+            CoveredRange before = follows
+                    ? joined.removeLast()
+                    : new CoveredRange(range.partition, range.start, range.start, RecordCounts.NONE);
+            joined.add(new CoveredRange(range.partition, before.start, range.end, before.counts.plus(range.counts)));
+        }
+        return List.copyOf(joined);
     }
 }

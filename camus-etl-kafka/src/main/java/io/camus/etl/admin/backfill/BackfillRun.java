@@ -100,9 +100,7 @@ public final class BackfillRun {
         refuseEarlierFiles();
         try (KafkaCluster cluster = KafkaCluster.of(job)) {
             ClusterSnapshot snapshot = cluster.snapshot(request.topic()::equals);
-            TroubleMessages.holds(snapshot.unavailable()).stream().findFirst().ifPresent(hold -> {
-                throw CamusException.failed(hold + " Nothing was written.");
-            });
+            TroubleMessages.refuseIfHeld(snapshot.unavailable(), hold -> hold + " Nothing was written.");
             if (snapshot.topics().isEmpty()) {
                 throw CamusException.usage("Kafka has no topic " + request.topic() + ". Nothing was written.");
             }

@@ -128,9 +128,7 @@ public final class LedgerRebuild {
                     job.topics().fetchFilter().or(name -> sound.topics().containsKey(name)));
         }
         PlannedRun.requireSameCluster(sound, snapshot, job.conf());
-        TroubleMessages.holds(snapshot.unavailable()).stream().findFirst().ifPresent(hold -> {
-            throw CamusException.failed(hold + " Nothing was changed.");
-        });
+        TroubleMessages.refuseIfHeld(snapshot.unavailable(), hold -> hold + " Nothing was changed.");
         RebuiltPositions positions =
                 new RebuiltPositions(job, sound, snapshot, unfinished.ranges(), ledger.highestNumber());
         SortedMap<String, TopicState> topics = positions.find();

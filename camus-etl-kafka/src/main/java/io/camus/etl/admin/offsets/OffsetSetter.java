@@ -113,10 +113,7 @@ public final class OffsetSetter {
                             replay.holds().stream(),
                             transaction.waiting().stream().filter(hold -> topics.contains(hold.topic())))
                     .toList();
-            if (!holds.isEmpty()) {
-                throw CamusException.failed(
-                        "No offset was moved. " + TroubleMessages.holds(holds).get(0));
-            }
+            TroubleMessages.refuseIfHeld(holds, hold -> "No offset was moved. " + hold);
             replay.tallies()
                     .forEach(tally -> job.console()
                             .note(

@@ -83,8 +83,7 @@ record ReloadCommit(JobEnvironment job, String topic, Transaction transaction, T
 
     private Set<String> thinned(ReloadScope scope, List<StagedFile> added) throws IOException {
         Set<String> filled = added.stream().map(StagedFile::directory).collect(Collectors.toSet());
-        List<StagedFile> others = history.units().stream()
-                .flatMap(unit -> unit.files().stream())
+        List<StagedFile> others = history.files()
                 .filter(file -> filled.contains(file.directory()) && !scope.isReplaced(file))
                 .toList();
         Set<StagedFile> there = Set.copyOf(present(others));
@@ -102,8 +101,7 @@ record ReloadCommit(JobEnvironment job, String topic, Transaction transaction, T
         Set<String> mended = replacement.replaced().stream()
                 .map(StagedFile::directory)
                 .collect(Collectors.toCollection(HashSet::new));
-        history.units().stream()
-                .flatMap(unit -> unit.files().stream())
+        history.files()
                 .filter(file -> left.stream().anyMatch(gap -> gap.standsFor(file)))
                 .forEach(file -> mended.remove(file.directory()));
         return mended;

@@ -58,13 +58,10 @@ final class ReloadPlanner {
         this.snapshot = cluster.snapshot(topic::equals);
         PlannedRun.requireSameCluster(last, snapshot, job.conf());
         LogDivergence divergence = LogDivergence.find(Planner.suspects(last, snapshot), job.conf());
-        TroubleMessages.holds(Stream.concat(snapshot.unavailable().stream(), divergence.unchecked().stream())
-                        .toList())
-                .stream()
-                .findFirst()
-                .ifPresent(hold -> {
-                    throw CamusException.failed(hold + " Nothing was changed.");
-                });
+        TroubleMessages.refuseIfHeld(
+                Stream.concat(snapshot.unavailable().stream(), divergence.unchecked().stream())
+                        .toList(),
+                hold -> hold + " Nothing was changed.");
         if (!divergence.offsets().isEmpty()) {
             throw CamusException.failed("Kafka has truncated "
                     + divergence.offsets().keySet().iterator().next()
@@ -93,8 +90,7 @@ final class ReloadPlanner {
     Set<Path> directories(int depth) {
         Path root = job.directories().rootOf(topic);
         Set<Path> directories = new TreeSet<>();
-        history.units().stream()
-                .flatMap(unit -> unit.files().stream())
+        history.files()
                 .filter(file -> file.kind() == StagedFile.Kind.DATA)
                 .map(StagedFile::directory)
                 .distinct()

@@ -8,11 +8,8 @@ import io.camus.etl.model.ClusterSnapshot;
 import io.camus.etl.model.CoveredRange;
 import io.camus.etl.model.Position;
 import io.camus.etl.model.Range;
-import io.camus.etl.model.RecordCounts;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeMap;
@@ -38,7 +35,8 @@ record ReloadRanges(List<Range> toRead, List<CoveredRange> expected) {
         scope.units()
                 .forEach(unit -> (scope.partial().containsKey(unit) || overlaps(unit.ranges()) ? apart : plain)
                         .addAll(unit.ranges()));
-        List<CoveredRange> expected = Stream.concat(joined(plain).stream(), apart.stream())
+        List<CoveredRange> expected = Stream.concat(
+                        CoveredRange.joined(plain.stream().sorted(ORDER).toList()).stream(), apart.stream())
                 .sorted(ORDER)
                 .toList();
         List<Range> toRead = new ArrayList<>();
@@ -73,24 +71,6 @@ record ReloadRanges(List<Range> toRead, List<CoveredRange> expected) {
                                 sorted.get(i).partition(),
                                 sorted.get(i).start(),
                                 sorted.get(i).end()));
-    }
-
-    private static List<CoveredRange> joined(List<CoveredRange> ranges) {
-        Deque<CoveredRange> joined = new ArrayDeque<>();
-        for (CoveredRange range : ranges.stream().sorted(ORDER).toList()) {
-            boolean follows = !joined.isEmpty()
-                    && joined.getLast().partition().equals(range.partition())
-                    && joined.getLast().end() == range.start();
-            CoveredRange before = follows
-                    ? joined.removeLast()
-                    : new CoveredRange(range.partition(), range.start(), range.start(), RecordCounts.NONE);
-            joined.add(new CoveredRange(
-                    range.partition(),
-                    before.start(),
-                    range.end(),
-                    before.counts().plus(range.counts())));
-        }
-        return List.copyOf(joined);
     }
 
     /** Ends the command if Kafka has other records than the first load found, as it has once a topic is compacted. */

@@ -84,14 +84,11 @@ public final class ReloadRun {
     }
 
     private ReloadReport replace(Transaction transaction, KafkaCluster cluster) throws IOException {
-        TroubleMessages.holds(transaction.waiting().stream()
+        TroubleMessages.refuseIfHeld(
+                transaction.waiting().stream()
                         .filter(hold -> hold.topic().equals(topic))
-                        .toList())
-                .stream()
-                .findFirst()
-                .ifPresent(hold -> {
-                    throw CamusException.failed(hold + " Nothing was reloaded.");
-                });
+                        .toList(),
+                hold -> hold + " Nothing was reloaded.");
         ReloadPlanner planner = new ReloadPlanner(job, topic, ledger.unguarded(), transaction.base(), cluster);
         Path root = job.directories().rootOf(topic);
         ReloadNotices notices = new ReloadNotices(job.storage(), root);

@@ -66,8 +66,7 @@ public final class TopicHistory {
             }
             before = entry;
         }
-        this.byName =
-                units.stream().flatMap(unit -> unit.files().stream()).collect(Collectors.groupingBy(StagedFile::name));
+        this.byName = files().collect(Collectors.groupingBy(StagedFile::name));
     }
 
     /** Reads the histories of some topics, in one pass. */
@@ -97,6 +96,11 @@ public final class TopicHistory {
 
     public List<ReloadUnit> units() {
         return List.copyOf(units);
+    }
+
+    /** The files of all units. */
+    Stream<StagedFile> files() {
+        return units.stream().flatMap(unit -> unit.files().stream());
     }
 
     /** The units that have a record of a period. */

@@ -9,13 +9,10 @@ import io.camus.etl.model.ClusterSnapshot;
 import io.camus.etl.model.Commit;
 import io.camus.etl.model.CoveredRange;
 import io.camus.etl.model.PositionJump;
-import io.camus.etl.model.RecordCounts;
 import io.camus.etl.run.commit.CommitHistory;
 import io.camus.etl.run.plan.PlannedRun;
 import io.camus.etl.run.plan.Planner;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -76,7 +73,7 @@ record KafkaCheck(long recounted, long gone, List<String> problems, List<String>
 
     /** The ranges that Kafka still has as they were, with neighbours joined. */
     private static List<CoveredRange> spans(CommitHistory history, ClusterSnapshot snapshot) {
-        Map<PartitionId, Deque<CoveredRange>> spans = new TreeMap<>();
+        Map<PartitionId, List<CoveredRange>> spans = new TreeMap<>();
         loads(history).forEach(entry -> {
             entry.details().jumps().stream()
                     .filter(jump -> jump.reason() == PositionJump.Reason.TRUNCATED)
@@ -90,15 +87,10 @@ record KafkaCheck(long recounted, long gone, List<String> problems, List<String>
                                 entry.commit().topics().get(id.topic()),
                                 requireNonNull(snapshot.topics().get(id.topic())));
                 if (intact) {
-                    Deque<CoveredRange> own = spans.computeIfAbsent(id, key -> new ArrayDeque<>());
-                    CoveredRange before = !own.isEmpty() && own.getLast().end() == range.start()
-                            ? own.removeLast()
-                            : new CoveredRange(id, range.start(), range.start(), RecordCounts.NONE);
-                    own.add(new CoveredRange(
-                            id, before.start(), range.end(), before.counts().plus(range.counts())));
+                    spans.computeIfAbsent(id, key -> new ArrayList<>()).add(range);
                 }
             }
         });
-        return spans.values().stream().flatMap(Deque::stream).toList();
+        return CoveredRange.joined(spans.values().stream().flatMap(List::stream).toList());
     }
 }

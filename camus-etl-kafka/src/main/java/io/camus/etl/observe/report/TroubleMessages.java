@@ -1,5 +1,6 @@
 package io.camus.etl.observe.report;
 
+import io.camus.core.CamusException;
 import io.camus.core.Causes;
 import io.camus.core.cli.Table;
 import io.camus.core.destination.Publication;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Puts holds, gaps and missing files into words. */
@@ -112,5 +114,12 @@ public final class TroubleMessages {
                                         file.firstOffset(),
                                         file.endOffset() - 1))
                 .toList();
+    }
+
+    /** Ends the command if anything is held, with a message that is made of the first hold's words. */
+    public static void refuseIfHeld(List<Hold> holds, UnaryOperator<String> message) {
+        if (!holds.isEmpty()) {
+            throw CamusException.failed(message.apply(holds(holds).get(0)));
+        }
     }
 }
